@@ -1,0 +1,46 @@
+import { referredName, type Schema } from "../src/protocol/schema.ts";
+
+const TABLES = ["Methods", "HostMethods", "Notifications", "GoalFile", "Settings"];
+const SCALARS: Record<string, string> = {
+  string: "str",
+  integer: "int",
+  number: "float",
+  boolean: "bool",
+  null: "None",
+  object: "dict[str, object]",
+  false: "Literal[False]",
+};
+
+function annotation(schema: Schema): string {
+  if (referredName(schema)) return referredName(schema);
+  if (schema.tsType) return schema.tsType.replace(/\w+/g, (name) => SCALARS[name] ?? name);
+  if (schema.anyOf) return schema.anyOf.map(annotation).join(" | ");
+  if (schema.enum) return `Literal[${schema.enum.map((v) => (v === false ? "False" : JSON.stringify(v))).join(", ")}]`;
+  return [schema.type ?? []]
+    .flat()
+    .map((type) => (type === "array" ? `list[${annotation(schema.items ?? {})}]` : SCALARS[type]))
+    .join(" | ");
+}
+
+function declaration(name: string, schema: Schema): string {
+  if (!schema.properties) return `${name} = ${annotation(schema)}`;
+  const fields = Object.entries(schema.properties).map(([key, field]) => {
+    const type = schema.required?.includes(key) ? annotation(field) : `NotRequired[${annotation(field)}]`;
+    return `    ${key}: ${type}\n    """${field.description}"""`;
+  });
+  return [`class ${name}(TypedDict):\n    """${schema.description}"""`, ...fields].join("\n");
+}
+
+/** TypedDicts for the contract. Each definition follows those that it refers to, so none needs quoting. */
+export function pythonTypes(definitions: Record<string, Schema>, notice: string): string {
+  const declared = new Map<string, string>();
+  const declare = (name: string): void => {
+    const schema = definitions[name];
+    if (!schema || declared.has(name) || TABLES.includes(name)) return;
+    for (const [, used = ""] of JSON.stringify(schema).matchAll(/#\/definitions\/(\w+)/g)) declare(used);
+    declared.set(name, declaration(name, schema));
+  };
+  Object.keys(definitions).forEach(declare);
+  const head = `"""${notice}"""\n\nfrom typing import Literal, NotRequired, TypedDict`;
+  return `${[head, ...declared.values()].join("\n\n\n")}\n`;
+}

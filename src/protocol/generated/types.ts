@@ -1,0 +1,1631 @@
+// Generated from schema/contract.json by `npm run generate`. Do not edit.
+
+/**
+ * Who works: this session's agent, background workers, or workers in stages.
+ */
+export type Mode = "solo" | "worker" | "pipeline" | "backlog";
+/**
+ * What runs workers and the evaluator.
+ */
+export type RunnerName = "pi" | "pi-subagents";
+/**
+ * Where a goal stands.
+ */
+export type Status = "active" | "paused" | "blocked" | "budget_limited" | "usage_limited" | "expired" | "complete";
+/**
+ * Why a goal stopped. Where several apply, the first in this list wins.
+ */
+export type ReasonCode =
+  | "verified"
+  | "claimed"
+  | "manual"
+  | "requested"
+  | "aborted"
+  | "interrupted"
+  | "worker_stopped"
+  | "tokens"
+  | "cost"
+  | "deadline"
+  | "quota"
+  | "rate_limit"
+  | "needs_input"
+  | "turn_limit"
+  | "no_progress"
+  | "repeated_blocker"
+  | "unverifiable"
+  | "attempt_limit"
+  | "provider_error"
+  | "evaluator_error"
+  | "worker_error"
+  | "storage_error";
+/**
+ * A notification that has a seq.
+ */
+export type NumberedEvent = GoalEvent | WorkerEvent;
+/**
+ * The contract's errors. Their codes run from -32001 down, in this order.
+ */
+export type ErrorName =
+  | "no_goal"
+  | "goal_exists"
+  | "invalid_state"
+  | "stale"
+  | "not_found"
+  | "limit_reached"
+  | "locked"
+  | "storage_failed"
+  | "unavailable";
+
+export interface Contract {}
+/**
+ * Limits to set. null is no limit.
+ */
+export interface LimitsSpec {
+  /**
+   * Input, output and cache-write tokens over all roles.
+   */
+  tokens?: number | null;
+  /**
+   * Cost in US dollars over all roles.
+   */
+  costUsd?: number | null;
+  /**
+   * An ISO time with a zone. It keeps running during a pause.
+   */
+  deadline?: string | null;
+  /**
+   * Attempts; in a staged mode, for each stage.
+   */
+  attempts?: number | null;
+  /**
+   * Model requests over all roles.
+   */
+  turns?: number | null;
+  /**
+   * Attempts in a row without progress.
+   */
+  noProgress?: number | null;
+  /**
+   * Seconds without output before the watchdog acts.
+   */
+  idleSec?: number | null;
+}
+/**
+ * The limits in force. null is no limit.
+ */
+export interface Limits {
+  /**
+   * Input, output and cache-write tokens over all roles.
+   */
+  tokens: number | null;
+  /**
+   * Cost in US dollars over all roles.
+   */
+  costUsd: number | null;
+  /**
+   * An ISO time with a zone. It keeps running during a pause.
+   */
+  deadline: string | null;
+  /**
+   * Attempts; in a staged mode, for each stage.
+   */
+  attempts: number | null;
+  /**
+   * Model requests over all roles.
+   */
+  turns: number | null;
+  /**
+   * Attempts in a row without progress.
+   */
+  noProgress: number | null;
+  /**
+   * Seconds without output before the watchdog acts.
+   */
+  idleSec: number | null;
+}
+/**
+ * A criterion with its options.
+ */
+export interface CriterionSpec {
+  /**
+   * Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved.
+   */
+  id?: string;
+  /**
+   * What must be true.
+   */
+  text: string;
+  /**
+   * A shell command that decides the criterion: exit 0 is met.
+   */
+  check?: string;
+  /**
+   * How long the check may run.
+   */
+  timeoutSec?: number;
+}
+/**
+ * A criterion of a goal.
+ */
+export interface Criterion {
+  /**
+   * Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved.
+   */
+  id: string;
+  /**
+   * What must be true.
+   */
+  text: string;
+  /**
+   * A shell command that decides the criterion: exit 0 is met.
+   */
+  check?: string;
+  /**
+   * How long the check may run.
+   */
+  timeoutSec?: number;
+}
+/**
+ * Options of the evaluator.
+ */
+export interface EvaluatorSpec {
+  /**
+   * provider/id. Default: the session's model.
+   */
+  model?: string;
+  /**
+   * How long one evaluation may take.
+   */
+  timeoutSec?: number;
+}
+/**
+ * The evaluator in force.
+ */
+export interface Evaluator {
+  /**
+   * provider/id. Default: the session's model.
+   */
+  model: string;
+  /**
+   * How long one evaluation may take.
+   */
+  timeoutSec: number;
+}
+/**
+ * Options of the workers.
+ */
+export interface WorkerSpec {
+  /**
+   * provider/id. Default: the session's model.
+   */
+  model?: string;
+  /**
+   * Default: pi.
+   */
+  runner?: RunnerName;
+}
+/**
+ * The worker options in force.
+ */
+export interface WorkerOptions {
+  /**
+   * provider/id. Default: the session's model.
+   */
+  model: string;
+  /**
+   * Default: pi.
+   */
+  runner: RunnerName;
+}
+/**
+ * Options of the verify stage.
+ */
+export interface ReviewSpec {
+  /**
+   * The review-and-fix cycle.
+   */
+  engine?: "ralph";
+  /**
+   * Rounds of fixes before the goal is blocked.
+   */
+  maxIterations?: number;
+}
+/**
+ * The verify stage in force.
+ */
+export interface Review {
+  /**
+   * The review-and-fix cycle.
+   */
+  engine: "ralph";
+  /**
+   * Rounds of fixes before the goal is blocked.
+   */
+  maxIterations: number;
+}
+/**
+ * Options of the pipeline mode.
+ */
+export interface PipelineSpec {
+  /**
+   * `ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan.
+   */
+  planning?: "ralplan" | "direct" | false;
+  /**
+   * Add a pre-mortem and a fuller test plan.
+   */
+  deliberate?: boolean;
+  /**
+   * One worker, or a team that takes independent tasks in parallel.
+   */
+  execution?: "solo" | "team";
+  /**
+   * The most workers that a team runs at once.
+   */
+  maxParallel?: number;
+  /**
+   * The review against the plan, or false.
+   */
+  verification?: ReviewSpec | false;
+  /**
+   * Run the checks, or the project's build, lint and tests.
+   */
+  qa?: boolean;
+}
+/**
+ * The pipeline options in force.
+ */
+export interface Pipeline {
+  /**
+   * `ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan.
+   */
+  planning: "ralplan" | "direct" | false;
+  /**
+   * Add a pre-mortem and a fuller test plan.
+   */
+  deliberate: boolean;
+  /**
+   * One worker, or a team that takes independent tasks in parallel.
+   */
+  execution: "solo" | "team";
+  /**
+   * The most workers that a team runs at once.
+   */
+  maxParallel: number;
+  /**
+   * The review against the plan, or false.
+   */
+  verification: Review | false;
+  /**
+   * Run the checks, or the project's build, lint and tests.
+   */
+  qa: boolean;
+}
+/**
+ * Options of the backlog mode.
+ */
+export interface BacklogSpec {
+  /**
+   * The backlog, relative to the workspace.
+   */
+  file?: string;
+}
+/**
+ * The backlog options in force.
+ */
+export interface Backlog {
+  /**
+   * The backlog, relative to the workspace.
+   */
+  file: string;
+}
+/**
+ * What a goal is asked to do.
+ */
+export interface GoalSpec {
+  /**
+   * What to achieve.
+   */
+  objective: string;
+  /**
+   * What must be true at the end. A string is a criterion with no check.
+   *
+   * @maxItems 200
+   */
+  criteria?: (string | CriterionSpec)[];
+  /**
+   * Globs, relative to the workspace, of files that the work must leave as they are.
+   *
+   * @maxItems 200
+   */
+  protect?: string[];
+  /**
+   * Default: solo.
+   */
+  mode?: Mode;
+  /**
+   * Merged by key.
+   */
+  limits?: LimitsSpec;
+  /**
+   * The evaluator's options, or false for none.
+   */
+  evaluator?: EvaluatorSpec | false;
+  /**
+   * How workers run.
+   */
+  worker?: WorkerSpec;
+  /**
+   * Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.
+   */
+  worktree?: boolean;
+  /**
+   * For the pipeline mode.
+   */
+  pipeline?: PipelineSpec;
+  /**
+   * For the backlog mode.
+   */
+  backlog?: BacklogSpec;
+}
+/**
+ * A goal spec in a *.json file.
+ */
+export interface GoalFile {
+  /**
+   * For editors; ignored.
+   */
+  $schema?: string;
+  /**
+   * What to achieve.
+   */
+  objective: string;
+  /**
+   * What must be true at the end. A string is a criterion with no check.
+   *
+   * @maxItems 200
+   */
+  criteria?: (string | CriterionSpec)[];
+  /**
+   * Globs, relative to the workspace, of files that the work must leave as they are.
+   *
+   * @maxItems 200
+   */
+  protect?: string[];
+  /**
+   * Default: solo.
+   */
+  mode?: Mode;
+  /**
+   * Merged by key.
+   */
+  limits?: LimitsSpec;
+  /**
+   * The evaluator's options, or false for none.
+   */
+  evaluator?: EvaluatorSpec | false;
+  /**
+   * How workers run.
+   */
+  worker?: WorkerSpec;
+  /**
+   * Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.
+   */
+  worktree?: boolean;
+  /**
+   * For the pipeline mode.
+   */
+  pipeline?: PipelineSpec;
+  /**
+   * For the backlog mode.
+   */
+  backlog?: BacklogSpec;
+}
+/**
+ * Why a goal is not active.
+ */
+export interface Reason {
+  /**
+   * For programs.
+   */
+  code: ReasonCode;
+  /**
+   * For people: what happened and what to do next.
+   */
+  message: string;
+}
+/**
+ * What an active goal waits for.
+ */
+export interface WaitingFor {
+  /**
+   * Who or what ends the wait.
+   */
+  kind: "model" | "subagent" | "provider" | "dialog";
+  /**
+   * When the wait ends at the latest, if that is known.
+   */
+  until: string | null;
+  /**
+   * Why.
+   */
+  note: string | null;
+}
+/**
+ * What one role spent.
+ */
+export interface RoleUsage {
+  /**
+   * Input, output and cache-write tokens.
+   */
+  tokens: number;
+  /**
+   * Cost in US dollars, cache reads included.
+   */
+  costUsd: number;
+}
+/**
+ * Spending by role.
+ */
+export interface UsageByRole {
+  /**
+   * The session's own agent.
+   */
+  main: RoleUsage;
+  /**
+   * All workers.
+   */
+  worker: RoleUsage;
+  /**
+   * The evaluator.
+   */
+  evaluator: RoleUsage;
+}
+/**
+ * What a goal has spent.
+ */
+export interface Usage {
+  /**
+   * Input, output and cache-write tokens.
+   */
+  tokens: number;
+  /**
+   * Cost in US dollars, cache reads included.
+   */
+  costUsd: number;
+  /**
+   * Attempts begun.
+   */
+  attempts: number;
+  /**
+   * Model requests begun.
+   */
+  turns: number;
+  /**
+   * Seconds spent active.
+   */
+  activeSec: number;
+  /**
+   * The same, by role.
+   */
+  byRole: UsageByRole;
+}
+/**
+ * The verdict on one criterion.
+ */
+export interface Finding {
+  /**
+   * A criterion's id, `objective`, `protect`, or an id of the active stage.
+   */
+  id: string;
+  /**
+   * `unknown`: the evidence decides nothing.
+   */
+  state: "met" | "unmet" | "unknown";
+  /**
+   * Who decided.
+   */
+  by: "check" | "evaluator" | "model" | "protect";
+  /**
+   * Why, cut to 2,000 characters.
+   */
+  evidence: string;
+}
+/**
+ * The result of one verification.
+ */
+export interface Verdict {
+  /**
+   * The attempt that it followed.
+   */
+  attempt: number;
+  /**
+   * Whether every finding is met.
+   */
+  met: boolean;
+  /**
+   * The findings.
+   */
+  criteria: Finding[];
+  /**
+   * The stage that it judged. Absent for the goal's own verification.
+   */
+  stage?: string;
+}
+/**
+ * What a stopped goal left behind.
+ */
+export interface Outcome {
+  /**
+   * The last report of whoever worked, or else the reason's message.
+   */
+  summary: string;
+  /**
+   * HEAD when the goal began; null outside git.
+   */
+  baseCommit: string | null;
+  /**
+   * The first 5,000 files changed since then; null outside git.
+   */
+  changedFiles: string[] | null;
+}
+/**
+ * One stage of a staged goal.
+ */
+export interface Stage {
+  /**
+   * plan, execute, verify, qa, or a story's id.
+   */
+  id: string;
+  /**
+   * For people.
+   */
+  title: string;
+  /**
+   * Where the stage stands.
+   */
+  state: "pending" | "active" | "complete" | "skipped";
+  /**
+   * Attempts begun in this stage.
+   */
+  attempts: number;
+}
+/**
+ * A goal's git worktree.
+ */
+export interface Worktree {
+  /**
+   * Where workers, checks and the evaluator run.
+   */
+  path: string;
+  /**
+   * The branch that holds the work.
+   */
+  branch: string;
+}
+/**
+ * A goal: its spec with the defaults filled in, and where it stands.
+ */
+export interface Goal {
+  /**
+   * The goal's id.
+   */
+  id: string;
+  /**
+   * Rises only when the spec changes.
+   */
+  revision: number;
+  /**
+   * What to achieve.
+   */
+  objective: string;
+  /**
+   * What must be true at the end.
+   */
+  criteria: Criterion[];
+  /**
+   * Globs of protected files.
+   */
+  protect: string[];
+  /**
+   * Fixed at creation.
+   */
+  mode: Mode;
+  /**
+   * When work stops by itself.
+   */
+  limits: Limits;
+  /**
+   * The evaluator, or false.
+   */
+  evaluator: Evaluator | false;
+  /**
+   * How workers run.
+   */
+  worker: WorkerOptions;
+  /**
+   * Whether the goal has a worktree.
+   */
+  worktree: boolean;
+  /**
+   * In the pipeline mode.
+   */
+  pipeline?: Pipeline;
+  /**
+   * In the backlog mode.
+   */
+  backlog?: Backlog;
+  /**
+   * Present when `worktree` is true.
+   */
+  workspace?: Worktree;
+  /**
+   * In a staged mode.
+   */
+  stages?: Stage[];
+  /**
+   * Work goes on only while it is active.
+   */
+  status: Status;
+  /**
+   * Set whenever the status is not active.
+   */
+  reason: Reason | null;
+  /**
+   * What is happening now.
+   */
+  activity: "working" | "verifying" | "waiting" | "idle";
+  /**
+   * Set while the activity is waiting.
+   */
+  waitingFor: WaitingFor | null;
+  /**
+   * Spent so far.
+   */
+  usage: Usage;
+  /**
+   * The latest.
+   */
+  verdict: Verdict | null;
+  /**
+   * Set once stopped.
+   */
+  outcome: Outcome | null;
+  /**
+   * An ISO time.
+   */
+  createdAt: string;
+  /**
+   * The ISO time of the last goal/updated.
+   */
+  updatedAt: string;
+}
+/**
+ * What one worker spent.
+ */
+export interface WorkerUsage {
+  /**
+   * Input, output and cache-write tokens.
+   */
+  tokens: number;
+  /**
+   * Cost in US dollars, cache reads included.
+   */
+  costUsd: number;
+  /**
+   * Model requests begun.
+   */
+  turns: number;
+}
+/**
+ * A background agent in a fresh context.
+ */
+export interface Worker {
+  /**
+   * The worker's id.
+   */
+  id: string;
+  /**
+   * null for a pi-subagents run begun with no active goal.
+   */
+  goalId: string | null;
+  /**
+   * worker, planner, architect, critic, reviewer, or a pi-subagents agent's name.
+   */
+  role: string;
+  /**
+   * What runs it.
+   */
+  runner: RunnerName;
+  /**
+   * The goal's attempt when it began; 0 with no goal.
+   */
+  attempt: number;
+  /**
+   * provider/id, if known.
+   */
+  model: string | null;
+  /**
+   * Where it stands.
+   */
+  state: "running" | "completed" | "failed" | "stopped" | "stalled";
+  /**
+   * Its process, if it has its own.
+   */
+  pid: number | null;
+  /**
+   * An ISO time.
+   */
+  startedAt: string;
+  /**
+   * An ISO time.
+   */
+  endedAt: string | null;
+  /**
+   * The ISO time of its last output.
+   */
+  lastActivityAt: string;
+  /**
+   * The tool that it is running.
+   */
+  currentTool: string | null;
+  /**
+   * Spent so far.
+   */
+  usage: WorkerUsage;
+  /**
+   * Its last report, cut to 4,000 characters.
+   */
+  output: string | null;
+  /**
+   * Why it failed or stalled.
+   */
+  error: string | null;
+  /**
+   * Its transcript, a Pi session file.
+   */
+  sessionFile: string | null;
+}
+/**
+ * A Pi session.
+ */
+export interface Session {
+  /**
+   * Pi's session id.
+   */
+  id: string;
+  /**
+   * Pass it to `pi --session` to reopen. null under --no-session.
+   */
+  file: string | null;
+  /**
+   * Pi's working folder.
+   */
+  cwd: string;
+}
+/**
+ * A program's name and version.
+ */
+export interface Program {
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * Its version.
+   */
+  version: string;
+}
+/**
+ * A document that a stage produced.
+ */
+export interface Artifact {
+  /**
+   * Its file name.
+   */
+  name: string;
+  /**
+   * Where it is kept; null under --no-session.
+   */
+  path: string | null;
+  /**
+   * Its text, cut to 200,000 characters.
+   */
+  content: string;
+}
+/**
+ * No params.
+ */
+export interface NoParams {}
+/**
+ * Params of initialize.
+ */
+export interface InitializeParams {
+  /**
+   * The host.
+   */
+  client?: Program;
+}
+/**
+ * The running Pi.
+ */
+export interface PiInfo {
+  /**
+   * Pi's version.
+   */
+  version: string;
+}
+/**
+ * What this Pi can do.
+ */
+export interface Capabilities {
+  /**
+   * The modes.
+   */
+  modes: Mode[];
+  /**
+   * The runners that are there.
+   */
+  runners: RunnerName[];
+}
+/**
+ * Result of initialize.
+ */
+export interface InitializeResult {
+  /**
+   * The contract's version.
+   */
+  protocolVersion: 1;
+  /**
+   * The extension.
+   */
+  server: Program;
+  /**
+   * The Pi that it runs in.
+   */
+  pi: PiInfo;
+  /**
+   * The current session.
+   */
+  session: Session;
+  /**
+   * What a goal may ask for.
+   */
+  capabilities: Capabilities;
+}
+/**
+ * The OpenRPC document.
+ */
+export interface DiscoverResult {
+  [k: string]: unknown;
+}
+/**
+ * Params of goal/create.
+ */
+export interface CreateParams {
+  /**
+   * What to achieve.
+   */
+  objective: string;
+  /**
+   * What must be true at the end. A string is a criterion with no check.
+   *
+   * @maxItems 200
+   */
+  criteria?: (string | CriterionSpec)[];
+  /**
+   * Globs, relative to the workspace, of files that the work must leave as they are.
+   *
+   * @maxItems 200
+   */
+  protect?: string[];
+  /**
+   * Default: solo.
+   */
+  mode?: Mode;
+  /**
+   * Merged by key.
+   */
+  limits?: LimitsSpec;
+  /**
+   * The evaluator's options, or false for none.
+   */
+  evaluator?: EvaluatorSpec | false;
+  /**
+   * How workers run.
+   */
+  worker?: WorkerSpec;
+  /**
+   * Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.
+   */
+  worktree?: boolean;
+  /**
+   * For the pipeline mode.
+   */
+  pipeline?: PipelineSpec;
+  /**
+   * For the backlog mode.
+   */
+  backlog?: BacklogSpec;
+  /**
+   * The goal's id. With it, a retry is safe.
+   */
+  id?: string;
+  /**
+   * false creates it paused.
+   */
+  start?: boolean;
+  /**
+   * End an unfinished goal first.
+   */
+  replace?: boolean;
+}
+/**
+ * Params of a method that only names the goal.
+ */
+export interface GoalParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+}
+/**
+ * Params of goal/update. `limits` merges by key; other fields replace.
+ */
+export interface UpdateParams {
+  /**
+   * What to achieve.
+   */
+  objective?: string;
+  /**
+   * What must be true at the end. A string is a criterion with no check.
+   *
+   * @maxItems 200
+   */
+  criteria?: (string | CriterionSpec)[];
+  /**
+   * Globs, relative to the workspace, of files that the work must leave as they are.
+   *
+   * @maxItems 200
+   */
+  protect?: string[];
+  /**
+   * Merged by key.
+   */
+  limits?: LimitsSpec;
+  /**
+   * The evaluator's options, or false for none.
+   */
+  evaluator?: EvaluatorSpec | false;
+  /**
+   * How workers run.
+   */
+  worker?: WorkerSpec;
+  /**
+   * Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.
+   */
+  worktree?: boolean;
+  /**
+   * For the pipeline mode.
+   */
+  pipeline?: PipelineSpec;
+  /**
+   * For the backlog mode.
+   */
+  backlog?: BacklogSpec;
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * Refuse with `stale` unless this is the current revision.
+   */
+  ifRevision?: number;
+}
+/**
+ * Params of goal/resume.
+ */
+export interface ResumeParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * An update.
+   */
+  limits?: LimitsSpec;
+  /**
+   * Text for whoever works on the goal.
+   */
+  message?: string;
+}
+/**
+ * Params of goal/steer.
+ */
+export interface SteerParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * Text for whoever works on the goal.
+   */
+  message: string;
+}
+/**
+ * Params of goal/wait.
+ */
+export interface WaitParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * Answer after this long at the latest.
+   */
+  timeoutMs?: number;
+}
+/**
+ * Params of goal/events.
+ */
+export interface EventsParams {
+  /**
+   * Give notifications with a higher seq than this.
+   */
+  after: number;
+  /**
+   * The most to give.
+   */
+  limit?: number;
+}
+/**
+ * Params of the worker methods.
+ */
+export interface WorkerParams {
+  /**
+   * One worker. Default: all.
+   */
+  workerId?: string;
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+}
+/**
+ * A goal.
+ */
+export interface GoalResult {
+  /**
+   * The goal after the change.
+   */
+  goal: Goal;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * Result of goal/get.
+ */
+export interface GetResult {
+  /**
+   * null when there is none.
+   */
+  goal: Goal | null;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * Result of goal/clear.
+ */
+export interface ClearResult {
+  /**
+   * Whether there was a goal.
+   */
+  cleared: boolean;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * Result of goal/wait.
+ */
+export interface WaitResult {
+  /**
+   * null if it was cleared or replaced meanwhile.
+   */
+  goal: Goal | null;
+  /**
+   * Whether the goal is still active.
+   */
+  timedOut: boolean;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * Result of goal/events.
+ */
+export interface EventsResult {
+  /**
+   * Oldest first, as many as fit a message.
+   */
+  events: NumberedEvent[];
+  /**
+   * Whether later ones were left out.
+   */
+  more: boolean;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * A goal/updated notification.
+ */
+export interface GoalEvent {
+  /**
+   * Its method.
+   */
+  method: "goal/updated";
+  /**
+   * Its params.
+   */
+  params: GoalUpdated;
+}
+/**
+ * A worker notification.
+ */
+export interface WorkerEvent {
+  /**
+   * Its method.
+   */
+  method: "subagent:started" | "subagent:complete";
+  /**
+   * Its params.
+   */
+  params: WorkerChanged;
+}
+/**
+ * Result of the worker methods.
+ */
+export interface WorkersResult {
+  /**
+   * Oldest first.
+   */
+  workers: Worker[];
+}
+/**
+ * Result of goal/artifacts.
+ */
+export interface ArtifactsResult {
+  /**
+   * The documents.
+   */
+  artifacts: Artifact[];
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * Params of goal/updated.
+ */
+export interface GoalUpdated {
+  /**
+   * This notification's number.
+   */
+  seq: number;
+  /**
+   * null after a clear.
+   */
+  goal: Goal | null;
+}
+/**
+ * Params of subagent:started and subagent:complete.
+ */
+export interface WorkerChanged {
+  /**
+   * This notification's number.
+   */
+  seq: number;
+  /**
+   * The worker.
+   */
+  worker: Worker;
+}
+/**
+ * Params of goal/progress.
+ */
+export interface GoalProgress {
+  /**
+   * The goal.
+   */
+  goalId: string;
+  /**
+   * Spent so far.
+   */
+  usage: Usage;
+  /**
+   * The tool that runs now.
+   */
+  currentTool: string | null;
+  /**
+   * The worker that runs now.
+   */
+  workerId: string | null;
+}
+/**
+ * Params of session/changed.
+ */
+export interface SessionChanged {
+  /**
+   * The session now.
+   */
+  session: Session;
+  /**
+   * Its goal.
+   */
+  goal: Goal | null;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * A question from Pi or one of its extensions.
+ */
+export interface Dialog {
+  /**
+   * The kind of dialog.
+   */
+  method: "select" | "confirm" | "input" | "editor";
+  /**
+   * The question.
+   */
+  title: string;
+  /**
+   * More text, for confirm.
+   */
+  message?: string;
+  /**
+   * The choices, for select.
+   */
+  options?: string[];
+  /**
+   * A hint, for input.
+   */
+  placeholder?: string;
+  /**
+   * The starting text, for editor.
+   */
+  prefill?: string;
+  /**
+   * Milliseconds until Pi stops waiting.
+   */
+  timeout?: number;
+}
+/**
+ * The answer to a dialog. With none of these set, it is declined.
+ */
+export interface DialogAnswer {
+  /**
+   * For select, input and editor.
+   */
+  value?: string;
+  /**
+   * For confirm.
+   */
+  confirmed?: boolean;
+  /**
+   * Declines any dialog.
+   */
+  cancelled?: boolean;
+}
+/**
+ * One fault in the params.
+ */
+export interface Issue {
+  /**
+   * A JSON Pointer to the value.
+   */
+  path: string;
+  /**
+   * What is wrong with it.
+   */
+  message: string;
+}
+/**
+ * Details of an error.
+ */
+export interface ErrorData {
+  /**
+   * For the contract's own errors.
+   */
+  code?: ErrorName;
+  /**
+   * For invalid params.
+   */
+  issues?: Issue[];
+}
+/**
+ * A JSON-RPC error.
+ */
+export interface RpcError {
+  /**
+   * JSON-RPC's code, or -32001 to -32009.
+   */
+  code: number;
+  /**
+   * For people.
+   */
+  message: string;
+  /**
+   * For programs.
+   */
+  data?: ErrorData;
+}
+/**
+ * What a host may call.
+ */
+export interface Methods {
+  /**
+   * Describe the server and its session. Optional and repeatable.
+   */
+  initialize: {
+    params: InitializeParams;
+    result: InitializeResult;
+  };
+  /**
+   * Get the OpenRPC document.
+   */
+  "rpc.discover": {
+    params: NoParams;
+    result: DiscoverResult;
+  };
+  /**
+   * Create a goal and start work on it.
+   */
+  "goal/create": {
+    params: CreateParams;
+    result: GoalResult;
+  };
+  /**
+   * Read the goal.
+   */
+  "goal/get": {
+    params: GoalParams;
+    result: GetResult;
+  };
+  /**
+   * Change the goal's spec.
+   */
+  "goal/update": {
+    params: UpdateParams;
+    result: GoalResult;
+  };
+  /**
+   * End the work in flight and pause the goal.
+   */
+  "goal/pause": {
+    params: GoalParams;
+    result: GoalResult;
+  };
+  /**
+   * Go on with a stopped goal.
+   */
+  "goal/resume": {
+    params: ResumeParams;
+    result: GoalResult;
+  };
+  /**
+   * Send a message to whoever works on the goal. Ends a wait.
+   */
+  "goal/steer": {
+    params: SteerParams;
+    result: GoalResult;
+  };
+  /**
+   * Mark the goal complete by hand, unverified.
+   */
+  "goal/complete": {
+    params: GoalParams;
+    result: GoalResult;
+  };
+  /**
+   * End the work in flight and drop the goal.
+   */
+  "goal/clear": {
+    params: GoalParams;
+    result: ClearResult;
+  };
+  /**
+   * Answer once the goal is not active.
+   */
+  "goal/wait": {
+    params: WaitParams;
+    result: WaitResult;
+  };
+  /**
+   * Get the numbered notifications again.
+   */
+  "goal/events": {
+    params: EventsParams;
+    result: EventsResult;
+  };
+  /**
+   * Skip the active stage, on record.
+   */
+  "goal/skip": {
+    params: GoalParams;
+    result: GoalResult;
+  };
+  /**
+   * Read the documents that the stages produced.
+   */
+  "goal/artifacts": {
+    params: GoalParams;
+    result: ArtifactsResult;
+  };
+  /**
+   * List this session's workers.
+   */
+  "worker/status": {
+    params: WorkerParams;
+    result: WorkersResult;
+  };
+  /**
+   * Stop workers. Stopping the goal's own pauses the goal.
+   */
+  "worker/stop": {
+    params: WorkerParams;
+    result: WorkersResult;
+  };
+}
+/**
+ * What `goalctl serve` and a detached run ask of their host.
+ */
+export interface HostMethods {
+  /**
+   * Answer one of Pi's dialogs.
+   */
+  "ui/dialog": {
+    params: Dialog;
+    result: DialogAnswer;
+  };
+}
+/**
+ * What a host is told.
+ */
+export interface Notifications {
+  /**
+   * The spec, status, activity or verdict changed.
+   */
+  "goal/updated": GoalUpdated;
+  /**
+   * A worker started.
+   */
+  "subagent:started": WorkerChanged;
+  /**
+   * A worker ended. Sent exactly once for each.
+   */
+  "subagent:complete": WorkerChanged;
+  /**
+   * Work goes on. At most 4 a second; not numbered.
+   */
+  "goal/progress": GoalProgress;
+  /**
+   * Pi moved to another session, or to another point in this one.
+   */
+  "session/changed": SessionChanged;
+}
+/**
+ * The `goal` block of Pi's settings.
+ */
+export interface GoalSettings {
+  /**
+   * Default limits.
+   */
+  limits?: LimitsSpec;
+  /**
+   * Default options of the evaluator.
+   */
+  evaluator?: EvaluatorSpec;
+  /**
+   * Default options of the workers.
+   */
+  worker?: WorkerSpec;
+  /**
+   * A Markdown file that replaces the worker prompt; relative to the workspace, or under ~/.
+   */
+  workerPrompt?: string;
+  /**
+   * The waits after Pi's own retries have run out.
+   *
+   * @maxItems 100
+   */
+  retryDelaysSec?: number[];
+  /**
+   * Remind the model to call create_goal when a message holds `/goal …` or a `goal:` line.
+   */
+  inlineStart?: boolean;
+  /**
+   * When the model sees the goal tools. `always` keeps the provider's cache.
+   */
+  toolVisibility?: "always" | "after-first-goal";
+  /**
+   * Serve the contract on a local socket.
+   */
+  socket?: boolean;
+}
+/**
+ * The blocks of Pi's settings that pi-goalctl reads.
+ */
+export interface Settings {
+  /**
+   * Defaults for every goal.
+   */
+  goal?: GoalSettings;
+  /**
+   * Defaults for the pipeline mode.
+   */
+  ralplan?: PipelineSpec;
+  [k: string]: unknown;
+}
+/**
+ * One story of a backlog. Other keys are kept as they are.
+ */
+export interface Story {
+  /**
+   * Unique in the file.
+   */
+  id: string | number;
+  /**
+   * One line.
+   */
+  title: string;
+  /**
+   * What to build.
+   */
+  description?: string;
+  /**
+   * What must be true.
+   *
+   * @maxItems 200
+   */
+  acceptanceCriteria?: string[];
+  /**
+   * Lowest first. Without one, last.
+   */
+  priority?: number;
+  /**
+   * Set by the controller once the story is verified.
+   */
+  passes?: boolean;
+  /**
+   * For the worker.
+   */
+  notes?: string | null;
+  [k: string]: unknown;
+}
+/**
+ * A backlog in ralph's prd.json format. Other keys are kept as they are.
+ */
+export interface BacklogFile {
+  /**
+   * The branch to commit on.
+   */
+  branchName: string;
+  /**
+   * The stories.
+   *
+   * @minItems 1
+   * @maxItems 2000
+   */
+  userStories: Story[];
+  [k: string]: unknown;
+}
