@@ -1,0 +1,123 @@
+import { invalidParams } from "../protocol/errors.ts";
+import { jsonBytes } from "../protocol/text.ts";
+import {
+  type Backlog,
+  type Criterion,
+  type GoalSpec,
+  type Limits,
+  MAX_PAYLOAD_BYTES,
+  type Mode,
+  type Pipeline,
+  type PipelineSpec,
+  type RunnerName,
+  type Settings,
+} from "../protocol/types.ts";
+
+/** A goal's spec with its defaults filled in. A missing model follows the session's. */
+export interface Spec {
+  objective: string;
+  criteria: Criterion[];
+  protect: string[];
+  mode: Mode;
+  limits: Limits;
+  evaluator: { model?: string; timeoutSec: number } | false;
+  worker: { model?: string; runner: RunnerName };
+  worktree: boolean;
+  pipeline?: Pipeline;
+  backlog?: Backlog;
+}
+
+export const CHECK_TIMEOUT_SEC = 600;
+
+const LIMITS: Limits = {
+  tokens: null,
+  costUsd: 25,
+  deadline: null,
+  attempts: 50,
+  turns: 2000,
+  noProgress: 3,
+  idleSec: 900,
+};
+
+/** The spec that a request asks for. The request wins over `settings`, and they over the defaults. */
+export function newSpec(request: GoalSpec, settings: Settings): Spec {
+  const mode = request.mode ?? "solo";
+  const blank: Spec = {
+    objective: "",
+    criteria: [],
+    protect: [],
+    mode,
+    limits: { ...LIMITS, ...settings.goal?.limits },
+    evaluator: false,
+    worker: { runner: "pi" },
+    worktree: request.worktree ?? false,
+    ...(mode === "backlog" && { backlog: { file: request.backlog?.file ?? "prd.json" } }),
+  };
+  if (blank.worktree && mode === "solo") throw invalidParams("/worktree", "needs a mode that uses workers");
+  return revisedSpec(
+    blank,
+    { evaluator: {}, worker: {}, ...(mode === "pipeline" && { pipeline: {} }), ...request },
+    settings,
+  );
+}
+
+export function revisedSpec(spec: Spec, change: Partial<GoalSpec>, settings: Settings): Spec {
+  for (const mode of ["pipeline", "backlog"] as const) {
+    if (change[mode] && spec.mode !== mode) throw invalidParams(`/${mode}`, `needs "mode": "${mode}"`);
+  }
+  if ((change.worktree ?? spec.worktree) !== spec.worktree) throw invalidParams("/worktree", "is fixed at creation");
+  if (change.backlog?.file && change.backlog.file !== spec.backlog?.file) {
+    throw invalidParams("/backlog/file", "is fixed at creation");
+  }
+  const { evaluator, worker } = change;
+  const revised: Spec = {
+    ...spec,
+    objective: change.objective ?? spec.objective,
+    criteria: change.criteria ? numbered(change.criteria) : spec.criteria,
+    protect: change.protect ?? spec.protect,
+    limits: { ...spec.limits, ...change.limits },
+    ...(evaluator !== undefined && {
+      evaluator: evaluator && { timeoutSec: 300, ...settings.goal?.evaluator, ...evaluator },
+    }),
+    ...(worker && { worker: { runner: "pi", ...settings.goal?.worker, ...worker } }),
+    ...(change.pipeline && { pipeline: filledPipeline({ ...settings.ralplan, ...change.pipeline }) }),
+  };
+  const { deadline } = revised.limits;
+  if (deadline !== null && !isRealTime(deadline)) throw invalidParams("/limits/deadline", "is not a real time");
+  if (jsonBytes(revised) > MAX_PAYLOAD_BYTES) throw invalidParams("", "the spec is over the limit of 3 MiB");
+  return revised;
+}
+
+/** Date.parse alone would turn 31 February into March. */
+function isRealTime(time: string): boolean {
+  const day = time.slice(0, 10);
+  return !Number.isNaN(Date.parse(time)) && new Date(day).toISOString().startsWith(day);
+}
+
+function numbered(criteria: NonNullable<GoalSpec["criteria"]>): Criterion[] {
+  const given = criteria.map((criterion) => (typeof criterion === "string" ? { text: criterion } : criterion));
+  const taken = new Set(["objective", "protect"]);
+  given.forEach(({ id }, index) => {
+    if (id === undefined) return;
+    if (taken.has(id)) throw invalidParams(`/criteria/${index}/id`, "is reserved or used twice");
+    taken.add(id);
+  });
+  return given.map(({ id, text, check, timeoutSec }, index) => {
+    if (!check && timeoutSec) throw invalidParams(`/criteria/${index}/timeoutSec`, "needs a check");
+    for (let number = index + 1; id === undefined; number++) if (!taken.has(`c${number}`)) id = `c${number}`;
+    taken.add(id);
+    return { id, text, ...(check && { check, timeoutSec: timeoutSec ?? CHECK_TIMEOUT_SEC }) };
+  });
+}
+
+function filledPipeline({ verification = {}, ...options }: PipelineSpec): Pipeline {
+  return {
+    planning: "ralplan",
+    deliberate: false,
+    execution: "solo",
+    maxParallel: 3,
+    qa: true,
+    ...options,
+    verification: verification && { engine: "ralph", maxIterations: 10, ...verification },
+  };
+}

@@ -1,0 +1,149 @@
+import type {
+  Goal,
+  Outcome,
+  Reason,
+  RoleUsage,
+  Stage,
+  Usage,
+  UsageByRole,
+  Verdict,
+  WaitingFor,
+  Worker,
+  Worktree,
+} from "../protocol/types.ts";
+import { statusOf } from "./reasons.ts";
+import type { Spec } from "./spec.ts";
+
+export type Role = keyof UsageByRole;
+
+/** How many of each setback came in a row. */
+export interface Streaks {
+  noProgress: number;
+  sameBlocker: number;
+  onlyUnknown: number;
+  workerFailures: number;
+  providerFaults: number;
+}
+
+/**
+ * Everything stored about a goal. This shape is the storage format: change it only with a migration.
+ * Times are epoch milliseconds. A field that ends in `File` names a file beside the journal.
+ */
+export interface GoalState {
+  id: string;
+  /** Tells goals apart even where a host reuses an id. */
+  key: string;
+  /** Recognises a repeated goal/create. */
+  requestDigest: string;
+  revision: number;
+  spec: Spec;
+  /** The session's model when work last began. */
+  sessionModel: string;
+  /** null while active. */
+  reason: Reason | null;
+  activity: Goal["activity"];
+  waitingFor: WaitingFor | null;
+  verdict: Verdict | null;
+  outcome: Outcome | null;
+  createdAt: number;
+  updatedAt: number;
+  /** When the goal last became active, or stopped being so. */
+  since: number;
+
+  spent: UsageByRole;
+  attempts: number;
+  turns: number;
+  /** Without the stretch that began at `since`. */
+  activeMs: number;
+  /** The counts from which the attempt and turn limits are measured. */
+  allowanceFrom: { attempts: number; turns: number };
+  streaks: Streaks;
+  blocker: string | null;
+
+  /** A verification comes before any further attempt. */
+  owed: boolean;
+  /** The last attempt reported `complete` for the current spec. */
+  claimed: boolean;
+  report: string;
+  /** The latest steers by number. Those from `steersRead` on have reached nobody yet. */
+  steers: Record<string, string>;
+  steersSent: number;
+  steersRead: number;
+
+  /** null outside git. `dirtyFile` holds the fingerprints of what was uncommitted at the start. */
+  base: { commit: string | null; dirtyFile: string | null } | null;
+  /** `atStopFile` holds the protected files that already differed when work last stopped. */
+  protection: { baselineFile: string; atStopFile: string | null } | null;
+  workspace: Worktree | null;
+
+  stages: Stage[] | null;
+  /** Files by artifact name. */
+  artifacts: Record<string, string>;
+  /** The ids of the plan's tasks that a team has merged. */
+  mergedTasks: string[];
+  /** Backlog files that held uncommitted work of the user's, and so stay out of the goal's commits. */
+  uncommitted: string[];
+}
+
+export interface SessionState {
+  goal: GoalState | null;
+  /** Only those that run. */
+  workers: Record<string, Worker>;
+}
+
+export const EMPTY_SESSION: SessionState = { goal: null, workers: {} };
+
+export function isActive(goal: GoalState | null): goal is GoalState & { reason: null } {
+  return goal !== null && goal.reason === null;
+}
+
+export function totalSpent({ spent: { main, worker, evaluator } }: GoalState): RoleUsage {
+  return {
+    tokens: main.tokens + worker.tokens + evaluator.tokens,
+    costUsd: roundCost(main.costUsd + worker.costUsd + evaluator.costUsd),
+  };
+}
+
+/** Keeps sums of prices exact enough that a limit is reached when it should be. */
+export function roundCost(costUsd: number): number {
+  return Math.round(costUsd * 1e9) / 1e9;
+}
+
+export function activeMsAt(goal: GoalState, now: number): number {
+  return goal.activeMs + (goal.reason ? 0 : Math.max(0, now - goal.since));
+}
+
+export function usageOf(goal: GoalState, now: number): Usage {
+  const { attempts, turns, spent } = goal;
+  return { ...totalSpent(goal), attempts, turns, activeSec: activeMsAt(goal, now) / 1000, byRole: spent };
+}
+
+/** The goal as hosts see it. */
+export function viewOf(goal: GoalState, now: number): Goal {
+  const { spec, sessionModel: model } = goal;
+  return {
+    id: goal.id,
+    revision: goal.revision,
+    ...spec,
+    evaluator: spec.evaluator && { model, ...spec.evaluator },
+    worker: { model, ...spec.worker },
+    ...(goal.workspace && { workspace: goal.workspace }),
+    ...(goal.stages && { stages: goal.stages }),
+    status: statusOf(goal.reason),
+    reason: goal.reason,
+    activity: goal.activity,
+    waitingFor: goal.waitingFor,
+    usage: usageOf(goal, now),
+    verdict: goal.verdict,
+    outcome: goal.outcome,
+    createdAt: new Date(goal.createdAt).toISOString(),
+    updatedAt: new Date(goal.updatedAt).toISOString(),
+  };
+}
+
+const ANNOUNCED = ["key", "revision", "reason", "activity", "waitingFor", "verdict", "stages", "attempts"] as const;
+
+/** Whether hosts get a goal/updated for this change. */
+export function isAnnounced(before: GoalState | null, after: GoalState | null): boolean {
+  return before && after ? ANNOUNCED.some((field) => before[field] !== after[field]) : before !== after;
+}

@@ -1,0 +1,69 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { Lock } from "./lock.ts";
+
+/** Where one session's files are kept. Every write has reached the operating system when it returns. */
+export interface Folder {
+  pathOf(name: string): string | null;
+  /** 0 for a file that is not there. */
+  size(name: string): number;
+  read(name: string): Buffer;
+  /** `durable` also waits for the disk. */
+  append(name: string, text: string, durable: boolean): void;
+  truncate(name: string, size: number): void;
+  replace(name: string, text: string): void;
+  lock: Pick<Lock, "acquire" | "release" | "markBusyUntil" | "lastBusyAt">;
+}
+
+const OWNER_ONLY = 0o600;
+
+/** Readers see the old content or the new, never a part. */
+export function replaceFile(path: string, text: string, mode = OWNER_ONLY): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    fs.writeFileSync(draft, text, { mode });
+    fs.renameSync(draft, path);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+export function folderOfSession(sessionFile: string): string {
+  return `${sessionFile}.goal`;
+}
+
+export function diskFolder(directory: string): Folder {
+  const pathOf = (name: string): string => join(directory, name);
+  return {
+    pathOf,
+    size: (name) => (fs.existsSync(pathOf(name)) ? fs.statSync(pathOf(name)).size : 0),
+    read: (name) => fs.readFileSync(pathOf(name)),
+    append(name, text, durable) {
+      const file = fs.openSync(pathOf(name), "a", OWNER_ONLY);
+      try {
+        fs.writeFileSync(file, text);
+        if (durable) fs.fdatasyncSync(file);
+      } finally {
+        fs.closeSync(file);
+      }
+    },
+    truncate: (name, size) => fs.truncateSync(pathOf(name), size),
+    replace: (name, text) => replaceFile(pathOf(name), text),
+    lock: new Lock(directory),
+  };
+}
+
+/** For --no-session. */
+export function memoryFolder(): Folder {
+  const files = new Map<string, string[]>();
+  const read = (name: string): Buffer => Buffer.from(files.get(name)?.join("") ?? "");
+  return {
+    pathOf: () => null,
+    size: (name) => read(name).length,
+    read,
+    append: (name, text) => void (files.get(name)?.push(text) ?? files.set(name, [text])),
+    truncate: (name, size) => void files.set(name, [read(name).toString("utf8", 0, size)]),
+    replace: (name, text) => void files.set(name, [text]),
+    lock: { acquire: () => true, release() {}, markBusyUntil() {}, lastBusyAt: 0 },
+  };
+}

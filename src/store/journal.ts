@@ -1,0 +1,175 @@
+import type { Notice, Store } from "../controller/ports.ts";
+import { type GoalState, type SessionState, viewOf } from "../goal/state.ts";
+import { rewound } from "../goal/transitions.ts";
+import { GoalError, messageOf } from "../protocol/errors.ts";
+import type { NumberedEvent, Worker } from "../protocol/types.ts";
+import type { Folder } from "./folder.ts";
+import { diff } from "./patch.ts";
+import { type Change, type Checkpoint, checkpointBefore, FORMAT, type Position, replay, START } from "./records.ts";
+
+const JOURNAL = "journal.ndjson";
+const MIN_BYTES_BETWEEN_CHECKPOINTS = 64 * 1024;
+/** So that checkpoints add a twentieth to the journal, however large the goal is. */
+const CHECKPOINT_SPACING = 20;
+
+/** A path through Pi's session tree: each entry's id, with the time until which it was the leaf. */
+export type Branch = Map<string | null, number>;
+
+/** A session's goal and workers, as an append-only file of changes. */
+export class Journal implements Store {
+  seq = START.seq;
+  state = START.state;
+  readonly #folder: Folder;
+  readonly #leaf: () => string | null;
+  #size = 0;
+  #checkpointDue = 0;
+  #isTorn = false;
+  /** The leaf at the last goal/updated that was read or written. */
+  #anchor: string | null | undefined;
+
+  constructor(folder: Folder, leaf: () => string | null) {
+    this.#folder = folder;
+    this.#leaf = leaf;
+  }
+
+  get lastBusyAt(): number {
+    return this.#folder.lock.lastBusyAt;
+  }
+
+  exists(): boolean {
+    return this.#folder.size(JOURNAL) > 0;
+  }
+
+  lock(): boolean {
+    return this.#guarded("locked", () => this.#folder.lock.acquire());
+  }
+
+  unlock(): void {
+    this.#guarded("unlocked", () => this.#folder.lock.release());
+  }
+
+  markBusyUntil(time: number): void {
+    this.#folder.lock.markBusyUntil(time);
+  }
+
+  load(): void {
+    if (this.#folder.size(JOURNAL) === this.#size) return;
+    this.#read((bytes) => {
+      const checkpoint = checkpointBefore(bytes, Infinity);
+      let last = START;
+      for (last of replay(bytes, checkpoint)) if (last.change.l !== undefined) this.#anchor = last.change.l;
+      ({ seq: this.seq, state: this.state, end: this.#size } = last);
+      this.#isTorn = last.end < bytes.length;
+      this.#checkpointDue = last.end && dueAfter(checkpoint, bytes.indexOf(10, checkpoint) - checkpoint);
+    });
+  }
+
+  append(state: SessionState, notice: Notice | undefined, durable: boolean): NumberedEvent | undefined {
+    const p = diff(this.state, state);
+    if (p === undefined && !notice) return undefined;
+    const seq = this.seq + (notice ? 1 : 0);
+    const change: Change = !notice
+      ? { p }
+      : notice.method === "goal/updated"
+        ? { n: seq, t: Date.now(), l: this.#leaf(), p }
+        : { n: seq, m: notice.method, w: notice.worker, p };
+    this.#write(change, durable);
+    this.seq = seq;
+    this.state = state;
+    return eventAt({ seq, state, change, end: this.#size });
+  }
+
+  /** Ties the goal to the current leaf, if Pi lost the entries that it was tied to in a crash. */
+  anchorIn(hasEntry: (id: string) => boolean): void {
+    if (this.state.goal && !(this.#anchor && hasEntry(this.#anchor)))
+      this.#write({ t: Date.now(), l: this.#leaf() }, false);
+  }
+
+  *events(after: number): Generator<NumberedEvent> {
+    if (after >= this.seq) return;
+    const bytes = this.#read((all) => all);
+    for (const position of replay(bytes, checkpointBefore(bytes, after))) {
+      const event = position.seq > after && eventAt(position);
+      if (event) yield event;
+    }
+  }
+
+  endedWorkers(): Worker[] {
+    return this.#read((bytes) => {
+      const workers: Worker[] = [];
+      // Inside a JSON string these quotes would be escaped, so only a record's own key matches.
+      const mark = ',"m":"subagent:complete"';
+      for (let at = bytes.indexOf(mark); at >= 0; at = bytes.indexOf(mark, at + 1)) {
+        const end = bytes.indexOf(10, at);
+        if (end >= 0 && end < this.#size)
+          workers.push(JSON.parse(bytes.toString("utf8", bytes.lastIndexOf(10, at) + 1, end)).w);
+      }
+      return workers;
+    });
+  }
+
+  /** The goal as it stood at the end of `branch`, with all that it has spent since. */
+  goalOn(branch: Branch): GoalState | null {
+    return this.#read((bytes) => {
+      let past: GoalState | null = null;
+      let latest: GoalState | null = null;
+      for (const { state, change } of replay(bytes)) {
+        if (change.l !== undefined && (change.t ?? 0) <= (branch.get(change.l) ?? -1)) past = state.goal;
+        if (past && state.goal?.key === past.key) latest = state.goal;
+      }
+      return past && latest && rewound(past, latest);
+    });
+  }
+
+  writeFile(name: string, text: string): void {
+    this.#guarded("written", () => this.#folder.replace(name, text));
+  }
+
+  readFile(name: string): string | undefined {
+    return this.#guarded("read", () => (this.#folder.size(name) > 0 ? this.#folder.read(name).toString() : undefined));
+  }
+
+  pathOf(name: string): string | null {
+    return this.#folder.pathOf(name);
+  }
+
+  #write(change: Change, durable: boolean): void {
+    const checkpoint: Checkpoint = { checkpoint: this.seq, format: FORMAT, state: this.state };
+    const head = this.#size >= this.#checkpointDue ? `${JSON.stringify(checkpoint)}\n` : "";
+    const text = `${head}${JSON.stringify(change)}\n`;
+    this.#guarded("written", () => {
+      // The session's file may lie inside the workspace.
+      if (this.#size === 0) this.#folder.replace(".gitignore", "*\n");
+      if (this.#isTorn && this.exists()) this.#folder.truncate(JOURNAL, this.#size);
+      this.#isTorn = true;
+      this.#folder.append(JOURNAL, text, durable);
+      this.#isTorn = false;
+    });
+    if (head) this.#checkpointDue = dueAfter(this.#size, head.length);
+    this.#size += Buffer.byteLength(text);
+    if (change.l !== undefined) this.#anchor = change.l;
+  }
+
+  #read<T>(use: (bytes: Buffer) => T): T {
+    return this.#guarded("read", () => use(this.exists() ? this.#folder.read(JOURNAL) : Buffer.alloc(0)));
+  }
+
+  #guarded<T>(verb: string, action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      const place = this.#folder.pathOf("");
+      throw new GoalError("storage_failed", `The goal's storage in ${place} could not be ${verb}: ${messageOf(error)}`);
+    }
+  }
+}
+
+function dueAfter(offset: number, checkpointBytes: number): number {
+  return offset + Math.max(MIN_BYTES_BETWEEN_CHECKPOINTS, CHECKPOINT_SPACING * checkpointBytes);
+}
+
+function eventAt({ state: { goal }, change: { n: seq, m: method, w: worker } }: Position): NumberedEvent | undefined {
+  if (seq === undefined) return undefined;
+  if (worker && method && method !== "goal/updated") return { method, params: { seq, worker } };
+  return { method: "goal/updated", params: { seq, goal: goal && viewOf(goal, goal.updatedAt) } };
+}

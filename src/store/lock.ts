@@ -1,0 +1,73 @@
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** When a process started, which tells it from a later one with its pid. undefined once it is gone. */
+export function startTimeOf(pid: number): string | undefined {
+  try {
+    if (process.platform !== "linux") {
+      const options = { encoding: "utf8", env: { PATH: process.env.PATH, TZ: "UTC" } } as const;
+      const status = execFileSync("ps", ["-o", "state=,lstart=", "-p", String(pid)], options).trim();
+      return status.startsWith("Z") ? undefined : status.replace(/\D/g, "");
+    }
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return fields[0] === "Z" ? undefined : fields[19];
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * One writer for a folder. Each contender leaves a file that names its process, then looks for a live rival.
+ * Lock libraries go by a file's age instead: that keeps a crashed session locked for a while, and loses
+ * the lock of a live one when the machine sleeps.
+ */
+export class Lock {
+  /** The last moment at which a crashed holder may have been changing the workspace. */
+  lastBusyAt = 0;
+  readonly #directory: string;
+  #path: string | undefined;
+
+  constructor(directory: string) {
+    this.#directory = directory;
+  }
+
+  acquire(): boolean {
+    mkdirSync(this.#directory, { recursive: true, mode: 0o700 });
+    const own = `lock.${process.pid}.${startTimeOf(process.pid)}.${randomUUID()}`;
+    const isLive = (name: string): boolean => {
+      const [, pid, startTime] = name.split(".");
+      return startTimeOf(Number(pid)) === startTime;
+    };
+    const rivals = (): string[] =>
+      readdirSync(this.#directory).filter((name) => name.startsWith("lock.") && name !== own);
+    if (rivals().some(isLive)) return false;
+    this.#path = join(this.#directory, own);
+    writeFileSync(this.#path, "", { mode: 0o600 });
+    const others = rivals();
+    if (others.some(isLive)) {
+      this.release();
+      return false;
+    }
+    for (const path of others.map((name) => join(this.#directory, name))) {
+      this.lastBusyAt = Math.max(this.lastBusyAt, statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      rmSync(path, { force: true });
+    }
+    return true;
+  }
+
+  markBusyUntil(time: number): void {
+    try {
+      if (this.#path) utimesSync(this.#path, time / 1000, time / 1000);
+    } catch {
+      // The journal's next write reports a failing disk.
+    }
+  }
+
+  release(): void {
+    if (this.#path) rmSync(this.#path, { force: true });
+    this.#path = undefined;
+  }
+}
