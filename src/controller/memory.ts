@@ -1,0 +1,62 @@
+import { NO_SPEND } from "./agents.ts";
+import { Briefing } from "./briefing.ts";
+import type { Fingerprints, Ports } from "./ports.ts";
+import { RecentSet } from "./recent-set.ts";
+
+const CALLS_KEPT = 200;
+
+export interface Trace {
+  calls: string[];
+  /** How many older calls were dropped. */
+  dropped: number;
+  reply: string;
+}
+
+/** What is known of one goal's work that is too bulky to store with every change. */
+export class Memory {
+  /** The main agent's. */
+  readonly briefing = new Briefing();
+  readonly seenCalls = new RecentSet(10_000);
+  readonly trace: Trace;
+  /** What the attempt that is going, or was last, did. After a restart it gets the benefit of the doubt. */
+  effort = { since: Date.now(), newCall: true, repeatedCall: false };
+  /** What the main agent's last request cost. */
+  lastSpend = NO_SPEND;
+  readonly goalKey: string;
+  readonly #ports: Ports;
+  #files: Fingerprints = {};
+
+  constructor(goalKey: string, ports: Ports) {
+    this.goalKey = goalKey;
+    this.#ports = ports;
+    this.trace = JSON.parse(ports.store.readFile(this.#traceFile) ?? '{"calls":[],"dropped":0,"reply":""}');
+  }
+
+  get #traceFile(): string {
+    return `${this.goalKey}-trace.json`;
+  }
+
+  beginAttempt(): void {
+    this.effort = { since: Date.now(), newCall: false, repeatedCall: false };
+  }
+
+  recordCall(text: string): void {
+    if (this.trace.calls.push(text) <= CALLS_KEPT) return;
+    this.trace.calls.shift();
+    this.trace.dropped++;
+  }
+
+  /** So that an evaluation owed after a restart still has its evidence. */
+  saveTrace(): void {
+    this.#ports.store.writeFile(this.#traceFile, JSON.stringify(this.trace));
+  }
+
+  /** Whether a file got new content since `time`. Writing the same bytes again is no change. */
+  async changedAFile(cwd: string, time: number): Promise<boolean> {
+    const { files } = this.#ports;
+    const written = await files.fingerprints(cwd, await files.writtenSince(cwd, time), this.#files);
+    const changed = Object.entries(written).some(([path, { content }]) => this.#files[path]?.content !== content);
+    this.#files = { ...this.#files, ...written };
+    return changed;
+  }
+}

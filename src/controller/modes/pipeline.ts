@@ -1,0 +1,86 @@
+// plan → execute → verify → QA
+import { withPipelineStages } from "../../goal/stages.ts";
+import type { GoalState } from "../../goal/state.ts";
+import { paragraphs, prompt } from "../../prompts/index.ts";
+import { GoalError } from "../../protocol/errors.ts";
+import { cut } from "../../protocol/text.ts";
+import type { Finding } from "../../protocol/types.ts";
+import { workerAttempt } from "../attempts.ts";
+import { evidenceOf } from "../evidence.ts";
+import { judge } from "../judges.ts";
+import { type Parts, type Step, workspaceOf } from "../step.ts";
+import { runChecks, verify } from "../verification.ts";
+import { assertNothingUncommitted } from "./clean-tree.ts";
+import type { Course, StagedMode } from "./mode.ts";
+import { type PlanTask, planning, planOf, rejectingDoubt, tasksOf } from "./plan.ts";
+import { teamAttempt } from "./team.ts";
+
+const isTeam = ({ spec }: GoalState): boolean => spec.pipeline?.execution === "team";
+const plannedTasks = (step: Step): PlanTask[] => (planOf(step) ? tasksOf(step.ledger, step.goal) : []);
+
+function unmergedTasks(step: Step): PlanTask[] {
+  return isTeam(step.goal) ? plannedTasks(step).filter(({ id }) => !step.goal.mergedTasks.includes(id)) : [];
+}
+
+function workFromPlan(step: Step, name: "execute" | "fix"): Promise<void> {
+  const plan = planOf(step);
+  return workerAttempt(step, plan && prompt(name, { plan }));
+}
+
+const execution: Course = {
+  attempt(step) {
+    const tasks = unmergedTasks(step);
+    return tasks.length > 0
+      ? teamAttempt(step, tasks)
+      : workFromPlan(step, step.goal.mergedTasks.length > 0 ? "fix" : "execute");
+  },
+  async verify(step) {
+    const findings = unmergedTasks(step).map(
+      ({ id }): Finding => ({ id: `task:${id}`, state: "unmet", by: "check", evidence: "It is not merged yet." }),
+    );
+    if (findings.length > 0) return { findings };
+    const criteria = plannedTasks(step).map(({ id, text }) => ({ id: `task:${id}`, text }));
+    return verify(step, { objective: step.goal.spec.objective, criteria });
+  },
+};
+
+const review: Course = {
+  attempt: (step) => workFromPlan(step, "fix"),
+  async verify(step) {
+    const evidence = async (room: number): Promise<string> =>
+      paragraphs(cut(planOf(step), Math.floor(room / 2)), await evidenceOf(step, [], room / 2));
+    const { findings } = await judge(step, { role: "reviewer", task: step.goal.spec, ids: ["review"], evidence });
+    return { findings: findings.map(rejectingDoubt) };
+  },
+};
+
+const qa: Course = {
+  attempt: (step) => workFromPlan(step, "fix"),
+  async verify(step) {
+    const own = step.goal.spec.criteria.filter(({ check }) => check);
+    return { findings: await runChecks(step, { criteria: own.length > 0 ? own : step.ports.projectChecks(step.cwd) }) };
+  },
+};
+
+const COURSES: Record<string, Course> = { plan: planning, execute: execution, verify: review, qa };
+
+/** A team commits and merges, so it needs git and a workspace with none of the user's work lying in it. */
+async function vetTeam(parts: Parts, goal: GoalState): Promise<void> {
+  const executed = goal.stages?.some(({ id, state }) => id === "execute" && state !== "pending" && state !== "active");
+  if (!isTeam(goal) || executed) return;
+  const cwd = workspaceOf(goal, parts.ports);
+  if (!(await parts.ports.git.head(cwd))?.commit) {
+    throw new GoalError("unavailable", "A team needs a git repository with a commit.");
+  }
+  await parts.ports.git.assertCanCommit(cwd);
+  const getsWorktree = goal.spec.worktree && !goal.workspace && !(await parts.ports.git.enclosingWorktree(cwd));
+  if (!getsWorktree && goal.mergedTasks.length === 0)
+    assertNothingUncommitted(await parts.ports.git.uncommitted(cwd), cwd);
+}
+
+export const pipeline: StagedMode = {
+  vet: (parts, goal) => vetTeam(parts, goal).then(() => undefined),
+  begin: async (_, goal) => (goal.spec.pipeline ? withPipelineStages(goal, goal.spec.pipeline) : goal),
+  resume: (parts, goal) => vetTeam(parts, goal).then(() => goal),
+  course: (stageId) => COURSES[stageId] ?? qa,
+};

@@ -1,0 +1,67 @@
+import type { GoalState } from "../goal/state.ts";
+import { cut, EVIDENCE_CHARS } from "../protocol/text.ts";
+import type { Finding } from "../protocol/types.ts";
+import type { Fingerprints } from "./ports.ts";
+import { type Parts, workspaceOf } from "./step.ts";
+
+type Protection = GoalState["protection"];
+
+const keepPrints = ({ ledger }: Parts, prints: Fingerprints): string =>
+  ledger.keep("files.json", JSON.stringify(prints));
+
+/** Notes how the files that the goal protects stand now. */
+export async function protect(parts: Parts, goal: GoalState): Promise<Protection> {
+  if (goal.spec.protect.length === 0) return null;
+  const { files } = parts.ports;
+  const cwd = workspaceOf(goal, parts.ports);
+  const baseline = await files.fingerprints(cwd, await files.matching(cwd, goal.spec.protect));
+  return { baselineFile: keepPrints(parts, present(baseline)), atStopFile: null };
+}
+
+function present(prints: Fingerprints): Fingerprints {
+  return Object.fromEntries(Object.entries(prints).filter(([, { content }]) => content));
+}
+
+async function compare(
+  parts: Parts,
+  goal: GoalState,
+  baselineFile: string,
+): Promise<{ baseline: Fingerprints; changed: [string, Fingerprints[string]][] }> {
+  const baseline: Fingerprints = JSON.parse(parts.ledger.kept(baselineFile));
+  const now = await parts.ports.files.fingerprints(workspaceOf(goal, parts.ports), Object.keys(baseline), baseline);
+  return {
+    baseline,
+    changed: Object.entries(now).filter(([path, { content }]) => content !== baseline[path]?.content),
+  };
+}
+
+export async function protectionFindings(parts: Parts, goal: GoalState): Promise<Finding[]> {
+  if (!goal.protection) return [];
+  const { changed } = await compare(parts, goal, goal.protection.baselineFile);
+  if (changed.length === 0)
+    return [{ id: "protect", state: "met", by: "protect", evidence: "No protected file changed." }];
+  const names = changed.map(([path, { content }]) => `${path} was ${content ? "changed" : "deleted"}`).join("\n");
+  const evidence = cut(`Protected files must be put back as they were:\n${names}`, EVIDENCE_CHARS, 1);
+  return [{ id: "protect", state: "unmet", by: "protect", evidence }];
+}
+
+/** Notes what the work had changed by `stoppedAt`, so that a pause does not excuse it. */
+export async function protectionAtStop(parts: Parts, goal: GoalState, stoppedAt: number): Promise<Protection> {
+  if (!goal.protection) return null;
+  const { changed } = await compare(parts, goal, goal.protection.baselineFile);
+  const byTheWork = changed.filter(([, { changedAt }]) => changedAt <= stoppedAt);
+  return { ...goal.protection, atStopFile: keepPrints(parts, Object.fromEntries(byTheWork)) };
+}
+
+/** Accepts what was edited while the goal was stopped. */
+export async function protectionAtResume(parts: Parts, goal: GoalState): Promise<Protection> {
+  if (!goal.protection) return null;
+  const { baselineFile, atStopFile } = goal.protection;
+  const { baseline, changed } = await compare(parts, goal, baselineFile);
+  const atStop: Fingerprints | undefined = atStopFile ? JSON.parse(parts.ledger.kept(atStopFile)) : undefined;
+  const edits = changed.filter(([path, { content, changedAt }]) =>
+    atStop ? content !== atStop[path]?.content : changedAt > goal.since,
+  );
+  if (edits.length === 0) return { baselineFile, atStopFile: null };
+  return { baselineFile: keepPrints(parts, present({ ...baseline, ...Object.fromEntries(edits) })), atStopFile: null };
+}

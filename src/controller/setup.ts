@@ -1,0 +1,93 @@
+// Getting a goal ready to work: at creation, after an update and on resuming.
+import type { GoalState } from "../goal/state.ts";
+import { GoalError, messageOf } from "../protocol/errors.ts";
+import type { LimitsSpec, Worktree } from "../protocol/types.ts";
+import { baseOf } from "./changes.ts";
+import { stagedMode } from "./modes/index.ts";
+import { protect, protectionAtResume } from "./protection.ts";
+import { type Parts, workspaceOf } from "./step.ts";
+
+/** Git's and the file system's own failures, as the contract's error. */
+export async function orUnavailable<T>(action: () => Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw error instanceof GoalError ? error : new GoalError("unavailable", messageOf(error));
+  }
+}
+
+export function sessionModel({ ports }: Parts): string {
+  const model = ports.model();
+  if (!model) throw new GoalError("unavailable", "Pi has no model. Log in to a provider, or choose one with --model.");
+  return model.name;
+}
+
+/** Refuses a goal whose models, runner or prompt are not there. `asked` are the limits that the request itself gave. */
+export async function assertAvailable({ ports }: Parts, goal: GoalState, asked: LimitsSpec | undefined): Promise<void> {
+  const { mode, worker, evaluator } = goal.spec;
+  const usesRunner = mode !== "solo" || evaluator;
+  const inUse = [mode === "solo" ? undefined : worker.model, ...(evaluator ? [evaluator.model] : [])];
+  for (const name of [...inUse, ...(worker.model ? [worker.model] : [])]) {
+    const model = ports.model(name ?? goal.sessionModel);
+    if (!model) {
+      throw new GoalError(
+        "unavailable",
+        `Pi has no model ${name ?? goal.sessionModel}, or no credentials for it. Name one as provider/id.`,
+      );
+    }
+    if (asked?.costUsd && !model.hasPrices && inUse.includes(name)) {
+      throw new GoalError(
+        "unavailable",
+        `${model.name} has no prices, so a cost limit cannot hold. Limit its tokens instead.`,
+      );
+    }
+  }
+  if (usesRunner && !(await ports.runners[worker.runner].isAvailable())) {
+    throw new GoalError("unavailable", `The runner ${worker.runner} is not loaded in this Pi.`);
+  }
+  if (mode !== "solo") ports.workerTemplate();
+  ports.turnCap();
+}
+
+/** Refuses what cannot begin, and changes nothing. Returns the step that readies the workspace. */
+export async function vet(parts: Parts, goal: GoalState): Promise<() => Promise<GoalState>> {
+  const { git, files, cwd } = parts.ports;
+  if (goal.spec.worktree && !(await git.head(cwd))?.commit) {
+    throw new GoalError("unavailable", "A worktree needs a git repository with a commit.");
+  }
+  if (goal.spec.protect.length > 0) await files.matching(cwd, goal.spec.protect);
+  const staged = await stagedMode(goal);
+  const branch = await staged?.vet(parts, goal);
+
+  return async () => {
+    const enclosing = goal.spec.worktree ? await git.enclosingWorktree(cwd) : null;
+    const made = goal.spec.worktree && !enclosing ? await git.openWorktree(cwd, branch ?? `goal/${goal.key}`) : null;
+    try {
+      if (branch && !made) await git.switchTo(cwd, branch);
+      const workspace: Worktree | null = made ?? (enclosing && { ...enclosing, branch: branch ?? enclosing.branch });
+      const placed = { ...goal, workspace };
+      const base = await baseOf(parts, workspaceOf(placed, parts.ports));
+      const guarded = { ...placed, base, protection: await protect(parts, placed) };
+      return (await staged?.begin(parts, guarded)) ?? guarded;
+    } catch (error) {
+      if (made) await git.dropWorktree(cwd, made);
+      throw error;
+    }
+  };
+}
+
+/** The stopped goal, with what the user did meanwhile taken into account. */
+export async function reopened(parts: Parts, goal: GoalState): Promise<GoalState> {
+  const { git, cwd } = parts.ports;
+  if (goal.workspace && goal.workspace.path !== cwd) await git.openWorktree(cwd, goal.workspace.branch);
+  const next = (await (await stagedMode(goal))?.resume(parts, goal)) ?? goal;
+  return { ...next, protection: await protectionAtResume(parts, next) };
+}
+
+/** Removes a dropped goal's worktree, unless it holds unmerged work or Pi runs in it. */
+export async function tidyUp({ ports, ledger }: Parts, goal: GoalState | null): Promise<void> {
+  const path = goal?.workspace?.path;
+  if (goal?.workspace && path !== ports.cwd && path !== ledger.goal?.workspace?.path) {
+    await ports.git.dropWorktree(ports.cwd, goal.workspace);
+  }
+}

@@ -1,0 +1,37 @@
+import { usageOf } from "../goal/state.ts";
+import type { Step } from "./step.ts";
+import { markBusy } from "./supervision.ts";
+
+const TICK_MS = 250;
+
+/** While a goal is active: runs the watchdog over every role, and sends goal/progress. Returns its stop. */
+export function startTicker(currentStep: () => Step): () => void {
+  let lastSent = "";
+  const tick = (): void => {
+    const step = currentStep();
+    const { goal, roster, runs } = step;
+    const now = Date.now();
+    for (const run of runs) run.checkClock(now);
+    const { idleSec } = goal.spec.limits;
+    for (const [id, { owner, lastActivityAt }] of roster.subagents()) {
+      const isSilent = idleSec !== null && now - lastActivityAt >= idleSec * 1000;
+      if (owner === "goal" && isSilent)
+        void roster.stopSubagent(id, "stalled", `It gave no output for ${idleSec} seconds.`);
+    }
+    markBusy(step);
+
+    const run = [...runs].at(-1);
+    const [currentTool, workerId] = [run?.currentTool ?? null, run?.assignment.workerId ?? null];
+    const news = JSON.stringify([goal.spent, goal.turns, currentTool, workerId]);
+    if (news !== lastSent && !step.signal.aborted) {
+      step.ledger.announce({
+        method: "goal/progress",
+        params: { goalId: goal.id, usage: usageOf(goal, now), currentTool, workerId },
+      });
+    }
+    lastSent = news;
+    timer = setTimeout(tick, TICK_MS);
+  };
+  let timer = setTimeout(tick, TICK_MS);
+  return () => clearTimeout(timer);
+}
