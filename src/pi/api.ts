@@ -1,0 +1,68 @@
+// Only the old package name resolves on both lines of Pi. The types are the current line's.
+
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { getAgentDir, getShellConfig, SettingsManager, VERSION } from "@mariozechner/pi-coding-agent";
+
+export type {
+  ExtensionAPI,
+  ExtensionCommandContext,
+  ExtensionContext,
+  ExtensionUIContext,
+  Theme,
+  ToolDefinition,
+} from "@earendil-works/pi-coding-agent";
+
+export const PI_VERSION: string = VERSION;
+export const IS_LEGACY = VERSION.startsWith("0.");
+export const agentDir: () => string = getAgentDir;
+
+/** The custom message type of everything that the goal says to a model. */
+export const MESSAGE_TYPE = "goal";
+
+export function modeOf(ctx: ExtensionContext): ExtensionContext["mode"] {
+  if (ctx.mode) return ctx.mode;
+  const asked = process.argv[process.argv.indexOf("--mode") + 1];
+  if (ctx.hasUI) return asked === "rpc" ? "rpc" : "tui";
+  return asked === "json" ? "json" : "print";
+}
+
+export function isHeadless(ctx: ExtensionContext): boolean {
+  return modeOf(ctx) === "print" || modeOf(ctx) === "json";
+}
+
+/** undefined on a Pi that has no notion of trust, and loads every project's files. */
+export function projectTrust(ctx: ExtensionContext): boolean | undefined {
+  return ctx.isProjectTrusted?.();
+}
+
+export interface PiSettings {
+  shellPath?: string;
+  shellCommandPrefix?: string;
+  retry?: { enabled?: boolean; maxRetries?: number; baseDelayMs?: number };
+  goal?: unknown;
+  ralplan?: unknown;
+}
+
+export function merged<T>(base: T, over: T): T {
+  const isObject = (value: unknown): value is Record<string, unknown> => value?.constructor === Object;
+  if (!isObject(base) || !isObject(over)) return over === undefined ? base : over;
+  return Object.fromEntries(Object.keys({ ...base, ...over }).map((key) => [key, merged(base[key], over[key])])) as T;
+}
+
+/** The user's settings, and the project's where Pi trusts it. */
+export function piSettings(pi: ExtensionAPI, cwd: string): PiSettings {
+  if (pi.getSettings) return pi.getSettings();
+  const manager = SettingsManager.create(cwd);
+  return merged(manager.getGlobalSettings(), manager.getProjectSettings());
+}
+
+/** The command line with which Pi's bash tool would run `command`. */
+export function shellCommand({ shellPath, shellCommandPrefix }: PiSettings, command: string): string[] {
+  const { shell, args } = getShellConfig(shellPath);
+  return [shell, ...args, shellCommandPrefix ? `${shellCommandPrefix}\n${command}` : command];
+}
+
+export function textOf(content: string | readonly { type: string; text?: string }[] | undefined): string {
+  if (typeof content === "string") return content;
+  return (content ?? []).flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+}

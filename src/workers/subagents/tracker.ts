@@ -1,0 +1,199 @@
+// Follows the runs that the model or the user starts with pi-subagents in this session.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { SubagentObserver } from "../../controller/bystander.ts";
+import { Pulse } from "../../controller/pulse.ts";
+import type { Ending } from "../../controller/roster.ts";
+import { type ExtensionAPI, type ExtensionContext, textOf } from "../../pi/api.ts";
+import { startTimeOf } from "../../store/lock.ts";
+import { ask } from "./bus.ts";
+
+const POLL_MS = 500;
+const STOP_MS = 10_000;
+/** pi-subagents reports a dead runner itself, though only when it next looks. */
+const DEAD_MS = 10_000;
+
+export interface StartedEvent {
+  id: string;
+  sessionId?: string;
+  agent?: string;
+  pid?: number;
+  asyncDir?: string;
+  parentWorkflowRunId?: string;
+}
+
+interface ChildResult {
+  usage?: { input: number; output: number; cacheWrite: number; cost: number; turns: number };
+  sessionFile?: string;
+  error?: string;
+}
+
+interface CompleteEvent {
+  id?: string;
+  runId?: string;
+  success?: boolean;
+  state?: string;
+  summary?: string;
+  error?: string;
+  results?: ChildResult[];
+}
+
+/** The fields that are read from a run's status.json. */
+interface Status {
+  lastActivityAt?: number;
+  currentTool?: string;
+  turnCount?: number;
+  totalTokens?: { total: number };
+  totalCost?: { costUsd: number };
+  steps?: { lastActivityAt?: number }[];
+}
+
+interface Totals {
+  tokens: number;
+  costUsd: number;
+  turns: number;
+}
+
+interface Run {
+  reported: Totals;
+  activeAt: number;
+  isStopping: boolean;
+  timer?: NodeJS.Timeout;
+}
+
+export class SubagentTracker {
+  readonly #pi: ExtensionAPI;
+  readonly #observer: SubagentObserver;
+  readonly #sessionIds: (string | undefined)[];
+  readonly #runs = new Map<string, Run>();
+  readonly #pulse = new Pulse();
+  readonly #unsubscribe: () => void;
+
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, observer: SubagentObserver) {
+    this.#pi = pi;
+    this.#observer = observer;
+    this.#sessionIds = [ctx.sessionManager.getSessionFile(), ctx.sessionManager.getSessionId()];
+    this.#unsubscribe = pi.events.on("subagent:async-complete", (payload) => {
+      const { id, runId = id ?? "", success, state, summary, error, results } = payload as CompleteEvent;
+      const wasStopped = state === "stopped" || state === "paused";
+      this.#end(runId, success ? "completed" : wasStopped ? "stopped" : "failed", summary, error, results);
+    });
+    this.#followForegroundRuns(ctx);
+  }
+
+  started({ id, sessionId, agent = "subagent", pid, asyncDir, parentWorkflowRunId }: StartedEvent): void {
+    // A workflow's run stands for its children.
+    if (sessionId && this.#sessionIds.includes(sessionId) && !parentWorkflowRunId)
+      this.#follow(id, agent, pid, asyncDir);
+  }
+
+  survives(id: string, pid: number): boolean {
+    if (pid === process.pid || !startTimeOf(pid)) return false;
+    this.#follow(id, "subagent", pid, undefined);
+    return true;
+  }
+
+  close(): void {
+    this.#unsubscribe();
+    for (const { timer } of this.#runs.values()) clearInterval(timer);
+    this.#runs.clear();
+  }
+
+  #begin(id: string, role: string, pid: number | null, requestStop: () => Promise<boolean>): Run {
+    const run: Run = { reported: { tokens: 0, costUsd: 0, turns: 0 }, activeAt: Date.now(), isStopping: false };
+    this.#runs.set(id, run);
+    const stop = async (): Promise<void> => {
+      run.isStopping = true;
+      if (await requestStop()) await this.#pulse.until(() => !this.#runs.has(id), STOP_MS);
+    };
+    this.#observer.started({ id, role, model: null, pid, stop });
+    return run;
+  }
+
+  #follow(id: string, role: string, pid: number | undefined, asyncDir: string | undefined): void {
+    if (this.#runs.has(id)) return;
+    const run = this.#begin(id, role, pid ?? null, () => ask(this.#pi, "stop", { id }));
+    let aliveAt = Date.now();
+    run.timer = setInterval(() => {
+      const { lastActivityAt = 0, currentTool, turnCount, totalTokens, totalCost, steps = [] } = readStatus(asyncDir);
+      run.activeAt = Math.max(run.activeAt, lastActivityAt, ...steps.map((step) => step.lastActivityAt ?? 0));
+      this.#report(
+        id,
+        { tokens: totalTokens?.total ?? 0, costUsd: totalCost?.costUsd ?? 0, turns: turnCount ?? 0 },
+        currentTool,
+      );
+      if (!pid || startTimeOf(pid)) aliveAt = Date.now();
+      else if (Date.now() - aliveAt > DEAD_MS)
+        this.#end(id, "failed", undefined, "Its process ended without a result.");
+    }, POLL_MS).unref();
+  }
+
+  /** A foreground run has no events of its own. It shows as the progress of the tool call that waits for it. */
+  #followForegroundRuns(ctx: ExtensionContext): void {
+    this.#pi.on("tool_execution_update", ({ toolName, toolCallId, args, partialResult }) => {
+      if (toolName !== "subagent" || args?.action || !partialResult?.details?.results?.length) return;
+      const abort = async (): Promise<boolean> => {
+        ctx.abort();
+        return true;
+      };
+      const run = this.#runs.get(toolCallId) ?? this.#begin(toolCallId, String(args?.agent ?? "subagent"), null, abort);
+      run.activeAt = Date.now();
+      this.#report(toolCallId, totalsOf(partialResult.details.results));
+    });
+    this.#pi.on("tool_execution_end", ({ toolCallId, isError, result }) => {
+      if (!this.#runs.has(toolCallId)) return;
+      this.#end(
+        toolCallId,
+        isError ? "failed" : "completed",
+        textOf(result?.content),
+        undefined,
+        result?.details?.results,
+      );
+    });
+  }
+
+  #report(id: string, totals: Totals, currentTool?: string): void {
+    const run = this.#runs.get(id);
+    if (!run) return;
+    const more = (key: keyof Totals): number => {
+      const added = Math.max(0, totals[key] - run.reported[key]);
+      run.reported[key] += added;
+      return added;
+    };
+    const usage = { tokens: more("tokens"), costUsd: more("costUsd") };
+    this.#observer.progressed(id, { usage, turns: more("turns"), currentTool: currentTool ?? null, at: run.activeAt });
+  }
+
+  #end(id: string, outcome: Ending["state"], output?: string, error?: string, results: ChildResult[] = []): void {
+    const run = this.#runs.get(id);
+    if (!run) return;
+    this.#report(id, totalsOf(results));
+    clearInterval(run.timer);
+    this.#runs.delete(id);
+    const state = run.isStopping && outcome !== "completed" ? "stopped" : outcome;
+    const cause =
+      state === "failed" ? (error ?? results.find((result) => result.error)?.error ?? "The run failed.") : null;
+    this.#observer.ended(id, { state, output: output ?? null, error: cause, sessionFile: results[0]?.sessionFile });
+    this.#pulse.fire();
+  }
+}
+
+function totalsOf(results: ChildResult[]): Totals {
+  const totals = { tokens: 0, costUsd: 0, turns: 0 };
+  for (const { usage } of results) {
+    if (!usage) continue;
+    totals.tokens += usage.input + usage.output + usage.cacheWrite;
+    totals.costUsd += usage.cost;
+    totals.turns += usage.turns;
+  }
+  return totals;
+}
+
+function readStatus(asyncDir: string | undefined): Status {
+  try {
+    return asyncDir ? JSON.parse(readFileSync(join(asyncDir, "status.json"), "utf8")) : {};
+  } catch {
+    // Not written yet; the next look will tell.
+    return {};
+  }
+}
