@@ -1,0 +1,32 @@
+import type { Endpoint } from "./endpoint.ts";
+import type { SocketServer } from "./socket.ts";
+
+/** Other extensions send JSON-RPC messages on the first; answers and notifications come on the second. */
+export const BUS = { request: "goal-rpc:request", message: "goal-rpc:message" };
+
+/** The hosts' connections: all that outlives an extension instance. */
+export interface Hosts {
+  /** A host has written on Pi's channel, so it gets notifications. */
+  channelIsOpen: boolean;
+  socket?: SocketServer;
+  /** The current instance's. */
+  endpoint?: Endpoint;
+}
+
+/** By the file of the session that comes next, since one process can hold several sessions. */
+function handed(): Map<string | undefined, Hosts> {
+  const shared = globalThis as Record<symbol, Map<string | undefined, Hosts> | undefined>;
+  const key = Symbol.for("pi-goalctl.hosts");
+  shared[key] ??= new Map();
+  return shared[key];
+}
+
+export function handOver(nextSessionFile: string | undefined, hosts: Hosts): void {
+  handed().set(nextSessionFile, hosts);
+}
+
+export function takeOver(sessionFile: string | undefined): Hosts | undefined {
+  const hosts = handed().get(sessionFile);
+  handed().delete(sessionFile);
+  return hosts;
+}

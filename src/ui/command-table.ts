@@ -1,0 +1,66 @@
+// Registers the commands and flags. What they do is in commands.ts, which loads on first use.
+import type { Instance } from "../instance.ts";
+import type { ExtensionAPI } from "../pi/api.ts";
+import { CHANNEL } from "../protocol/types.ts";
+import { COMMANDS, OPTIONS, SUBCOMMANDS, TOOL_NAMES } from "./names.ts";
+
+const FLAGS = {
+  "goal-max-turns": "In print and JSON mode, start no attempt after this many turns (default 50)",
+  "goal-state-file": "Keep the goal's state in this JSON file",
+  "goal-evaluator-model": "The evaluator's model, as provider/id",
+  "goal-evaluator-timeout": "Seconds that one evaluation may take",
+  ralplan: "Start the plan pipeline on this idea",
+  brainstorm: "Ask questions about this idea, then start the plan pipeline",
+};
+
+export function registerFlags(pi: ExtensionAPI): void {
+  for (const [name, description] of Object.entries(FLAGS)) pi.registerFlag(name, { type: "string", description });
+  pi.registerFlag("goal-socket", {
+    type: "boolean",
+    description: "Serve the goal on a local socket, for goalctl and editors",
+  });
+}
+
+/** Pi replaces the whole argument text with the chosen value. */
+export function completions(command: string, typed: string): { value: string; label: string }[] | null {
+  const [, before = "", word = ""] = /^(.*\s)?(\S*)$/s.exec(typed) ?? [];
+  const first = command === "goal" ? SUBCOMMANDS : command === "goal-driven" && word ? ["stop"] : [];
+  const candidates = word.startsWith("--") && command === "goal" ? OPTIONS : before ? [] : first;
+  const found = candidates.filter((candidate) => candidate.startsWith(word) && candidate !== word);
+  return found.length > 0 ? found.map((label) => ({ value: `${before}${label} `, label })) : null;
+}
+
+export function registerCommands(pi: ExtensionAPI, instance: Instance): void {
+  pi.registerCommand(CHANNEL, {
+    description: "For programs: one JSON-RPC message to the goal controller",
+    handler: async (text) => (await instance.app()).receiveFromChannel(text),
+  });
+  for (const [name, description] of Object.entries(COMMANDS)) {
+    pi.registerCommand(name, {
+      description,
+      getArgumentCompletions: (typed) => completions(name, typed),
+      async handler(text) {
+        const app = await instance.app();
+        await (await import("./commands.ts")).runCommand(app, name as keyof typeof COMMANDS, text.trim());
+      },
+    });
+  }
+}
+
+export function reportTakenNames(pi: ExtensionAPI, instance: Instance): void {
+  // Pi numbers commands that share a name.
+  const numbered = new Set(pi.getCommands().map(({ name }) => /^(.*):\d+$/.exec(name)?.[1]));
+  const taken = [
+    ...Object.keys(COMMANDS)
+      .filter((name) => numbered.has(name))
+      .map((name) => `/${name}`),
+    ...pi
+      .getAllTools()
+      .map(({ name }) => name)
+      .filter((name) => TOOL_NAMES.includes(name)),
+  ];
+  if (taken.length === 0) return;
+  const advice =
+    "Pi numbers such commands (/goal:1, /goal:2), and the other extension keeps its tools. Remove one of the two.";
+  instance.say(`pi-goalctl: another extension also uses ${taken.join(", ")}. ${advice}`, "warning");
+}

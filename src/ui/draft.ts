@@ -1,0 +1,62 @@
+// The goal that /goal-driven is preparing for a workspace.
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { agentDir } from "../pi/api.ts";
+import { decodeJsonFile, parseJsonFile } from "../protocol/json-file.ts";
+import { digest } from "../protocol/text.ts";
+import type { GoalSpec } from "../protocol/types.ts";
+import { replaceFile } from "../store/folder.ts";
+
+function checksOf({ criteria = [] }: GoalSpec): string[] {
+  return criteria.flatMap((criterion) => (typeof criterion !== "string" && criterion.check ? [criterion.check] : []));
+}
+
+export class Draft {
+  /** A goal file that the user may edit. */
+  readonly path: string;
+  readonly #folder: string;
+  /** The checks that the user has seen and accepted. Any other, however it got into the file, is shown first. */
+  readonly #acceptedPath: string;
+
+  constructor(cwd: string) {
+    this.#folder = join(
+      agentDir(),
+      "goalctl",
+      "drafts",
+      `${basename(cwd).replace(/[^\w.-]/g, "_")}-${digest(cwd).slice(0, 8)}`,
+    );
+    this.path = join(this.#folder, "goal.json");
+    this.#acceptedPath = join(this.#folder, "accepted-checks.json");
+  }
+
+  read(): GoalSpec | undefined {
+    if (!existsSync(this.path)) return undefined;
+    const { $schema: _, ...spec } = parseJsonFile(
+      "GoalFile",
+      this.path,
+      decodeJsonFile(this.path, readFileSync(this.path)),
+    );
+    return spec;
+  }
+
+  write(spec: GoalSpec): void {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    replaceFile(this.path, `${JSON.stringify(spec, null, 2)}\n`);
+  }
+
+  unacceptedChecks(spec: GoalSpec): string[] {
+    const accepted: string[] = existsSync(this.#acceptedPath)
+      ? JSON.parse(readFileSync(this.#acceptedPath, "utf8"))
+      : [];
+    return checksOf(spec).filter((check) => !accepted.includes(check));
+  }
+
+  acceptChecks(spec: GoalSpec): void {
+    replaceFile(this.#acceptedPath, JSON.stringify(checksOf(spec)));
+  }
+}
+
+/** A command with nothing in it hidden from the eye. */
+export function visible(command: string): string {
+  return command.replace(/[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}

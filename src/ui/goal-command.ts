@@ -1,0 +1,76 @@
+import type { App } from "../app.ts";
+import { createLog, describeGoal, describeWorker } from "../protocol/describe.ts";
+import { specFrom, UsageError } from "../protocol/options.ts";
+import { plain } from "../protocol/text.ts";
+import { type GoalArgs, parseGoalArgs, splitSubcommand, USAGE } from "./goal-args.ts";
+import { settingsCommand } from "./settings-command.ts";
+import { startGoal } from "./start-goal.ts";
+
+const LOG_LINES = 60;
+/** More than enough events for that many lines. */
+const LOG_EVENTS = 200;
+
+async function edit(app: App, { objective, options }: GoalArgs): Promise<string> {
+  const { goal } = await app.call("goal/get", {});
+  const { mode, worktree, ...change } = specFrom(objective, options);
+  if (mode) throw new UsageError("A goal's mode cannot change. Start a new goal.");
+  if (goal && Object.keys(change).length === 0) {
+    if (!app.hasUI) throw new UsageError("Give the new objective or an option.");
+    const shown = plain(goal.objective);
+    const edited = await app.ui.editor("Edit the objective", shown);
+    if (edited === undefined || edited === shown) return "The goal is unchanged.";
+    change.objective = edited;
+  }
+  await app.call("goal/update", { ...change, ...(goal && { goalId: goal.id, ifRevision: goal.revision }) });
+  return "Goal updated.";
+}
+
+async function log({ call }: App): Promise<string> {
+  const linesOf = createLog();
+  const lines: string[] = [];
+  const { seq } = await call("goal/get", {});
+  for (let after = Math.max(0, seq - LOG_EVENTS); after < seq; ) {
+    const { events } = await call("goal/events", { after });
+    lines.push(...events.flatMap(linesOf));
+    after = events.at(-1)?.params.seq ?? seq;
+  }
+  return lines.slice(-LOG_LINES).join("\n") || "Nothing has happened yet.";
+}
+
+async function run(app: App, text: string): Promise<string> {
+  const { call } = app;
+  const { goal } = await call("goal/get", {});
+  const { subcommand, rest } = splitSubcommand(text, !!goal && goal.status !== "complete");
+  if (subcommand === "settings") return settingsCommand(app, rest);
+  const args = parseGoalArgs(rest);
+  if (subcommand === "edit") return edit(app, args);
+  if (subcommand === "start") {
+    if (!args.objective) throw new UsageError("Give an objective.");
+    return startGoal(app, { ...specFrom("", args.options), objective: args.objective });
+  }
+  if (subcommand === "resume") {
+    const { limits, ...others } = specFrom("", args.options);
+    if (Object.keys(others).length > 0)
+      throw new UsageError("resume takes only --tokens, --cost, --for and --no-deadline.");
+    await call("goal/resume", { ...(limits && { limits }), ...(args.objective && { message: args.objective }) });
+    return "Goal resumed.";
+  }
+  if (rest) throw new UsageError(`${subcommand} takes no options.`);
+  switch (subcommand) {
+    case "pause":
+    case "complete":
+      return `Goal ${(await call(`goal/${subcommand}`, {})).goal.status.replace("_", " ")}.`;
+    case "clear":
+      return (await call("goal/clear", {})).cleared ? "Goal cleared." : "No goal.";
+    case "log":
+      return log(app);
+    default:
+      return [describeGoal(goal), ...app.engine.roster.live().map(describeWorker)].join("\n");
+  }
+}
+
+export function goalCommand(app: App, text: string): Promise<string> {
+  return run(app, text).catch((error: unknown) => {
+    throw error instanceof UsageError ? new UsageError(`${error.message}\n${USAGE}`) : error;
+  });
+}

@@ -1,0 +1,66 @@
+import type { App } from "../app.ts";
+import { describeGoal, stagesOf } from "../protocol/describe.ts";
+import { specFrom, UsageError } from "../protocol/options.ts";
+import type { Goal } from "../protocol/types.ts";
+import { beginBrainstorm } from "./brainstorm.ts";
+import { parseGoalArgs } from "./goal-args.ts";
+import { startGoal } from "./start-goal.ts";
+
+const DELIBERATE = /(^|\s+)--deliberate(?=\s|$)/;
+
+async function pipelineOf({ call }: App): Promise<Goal> {
+  const { goal } = await call("goal/get", {});
+  if (!goal?.stages) throw new UsageError("No pipeline is running. Start one with /ralplan <idea>.");
+  return goal;
+}
+
+export async function start(app: App, text: string): Promise<string> {
+  const { objective: typed, options } = parseGoalArgs(text.replace(DELIBERATE, "").trim());
+  const objective = typed || (await app.ui.input("What should be planned and built?"))?.trim();
+  if (!objective) throw new UsageError("Usage: /ralplan <idea> [--deliberate], with the options of /goal.");
+  return startGoal(app, {
+    ...specFrom("", options),
+    objective,
+    mode: "pipeline",
+    ...(DELIBERATE.test(text) && { pipeline: { deliberate: true } }),
+  });
+}
+
+export async function brainstorm(app: App, idea: string): Promise<undefined> {
+  beginBrainstorm(app, "interview", idea, ({ objective, criteria = [] }) => {
+    app.endBrainstorm?.();
+    // Only their words: nobody has accepted a check that the model wrote.
+    const texts = criteria.map((criterion) => (typeof criterion === "string" ? criterion : criterion.text));
+    return startGoal(app, { objective, criteria: texts, mode: "pipeline" });
+  });
+}
+
+export async function status(app: App): Promise<string> {
+  const goal = await pipelineOf(app);
+  return [
+    describeGoal(goal),
+    ...(goal.stages ?? []).map(({ title, state, attempts }) => `${title}: ${state}, ${attempts} attempts`),
+  ].join("\n");
+}
+
+export async function cancel(app: App): Promise<string> {
+  const wasBrainstorming = app.endBrainstorm !== undefined;
+  app.endBrainstorm?.();
+  if (wasBrainstorming) return "The brainstorm is cancelled.";
+  const { id, workspace } = await pipelineOf(app);
+  await app.call("goal/clear", { goalId: id });
+  return `The pipeline is cancelled.${workspace ? ` Any work that it did stays in ${workspace.path}.` : ""}`;
+}
+
+export async function skip(app: App): Promise<string> {
+  const { goal } = await app.call("goal/skip", { goalId: (await pipelineOf(app)).id });
+  return `Skipped. ${stagesOf(goal)}.`;
+}
+
+export async function artifacts(app: App): Promise<string> {
+  const found = await app.call("goal/artifacts", { goalId: (await pipelineOf(app)).id });
+  return (
+    found.artifacts.map(({ name, path, content }) => (path ? `${name}: ${path}` : `${name}:\n${content}`)).join("\n") ||
+    "There are no documents yet."
+  );
+}

@@ -1,0 +1,18 @@
+import type { App } from "../app.ts";
+import { GoalError } from "../protocol/errors.ts";
+import { oneLine } from "../protocol/text.ts";
+import type { GoalSpec } from "../protocol/types.ts";
+
+/** Creates the goal. An unfinished one is replaced only if the person agrees. */
+export async function startGoal({ call, ui, hasUI }: App, spec: GoalSpec): Promise<string> {
+  const { goal: old } = await call("goal/get", {});
+  const replace = !!old && old.status !== "complete";
+  if (replace && !hasUI)
+    throw new GoalError("goal_exists", "This session has an unfinished goal. Resume it, or run /goal clear first.");
+  if (replace && !(await ui.confirm("Replace the unfinished goal?", oneLine(old.objective, 300))))
+    return "The goal was kept.";
+  // The answer was about that goal, not one that a host has made since.
+  if (replace) await call("goal/get", { goalId: old.id });
+  const { goal } = await call("goal/create", { ...spec, replace });
+  return `Goal started${goal.workspace ? ` in ${goal.workspace.path}` : ""}.`;
+}
