@@ -1,0 +1,129 @@
+// Reaching the controller over plain JSON-RPC: a running Pi's socket, or `goalctl serve`.
+import { once } from "node:events";
+import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { connect as connectSocket } from "node:net";
+import { join, sep } from "node:path";
+import { stateOf } from "../../src/protocol/describe.ts";
+import { messageOf } from "../../src/protocol/errors.ts";
+import { readLines } from "../../src/protocol/lines.ts";
+import { socketFolder } from "../../src/protocol/sockets.ts";
+import { oneLine, plain } from "../../src/protocol/text.ts";
+import type { Goal, Session } from "../../src/protocol/types.ts";
+import { type CallOptions, GoalClient } from "./client.ts";
+import { answerDialog, ConnectionError, type DialogHandler, type PiStreams } from "./pi-connection.ts";
+
+const ANSWER_MS = 3000;
+
+export interface ConnectOptions extends CallOptions {
+  /** Without one, a dialog is left to other clients, and declined if there are none. */
+  onDialog?: DialogHandler | undefined;
+}
+
+export interface AttachOptions extends ConnectOptions {
+  /** A socket's path. Default: that of the one Pi that runs in `cwd`, or in the nearest folder above it. */
+  socket?: string | undefined;
+  cwd?: string | undefined;
+  /** Where HOME and PI_GOALCTL_HOME are read. Default: this process's. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface RunningPi {
+  socket: string;
+  session: Session;
+  goal: Goal | null;
+}
+
+/** Connects over streams of one JSON-RPC message a line, such as those of `goalctl serve`. Closing ends `input`. */
+export function connect({ input, output }: PiStreams, { onDialog, signal }: ConnectOptions = {}): Promise<GoalClient> {
+  const closed = new Promise<ConnectionError>((resolve) => {
+    const end = (): void => resolve(new ConnectionError("The connection to Pi is closed."));
+    output.on("end", end).on("close", end).on("error", end);
+    input.on("error", end);
+  });
+  const send = async (text: string): Promise<void> => {
+    if (!input.writable) throw await closed;
+    input.write(`${text}\n`);
+  };
+  const answer = async (text: string): Promise<void> => {
+    const { id, params } = JSON.parse(text);
+    const reply = onDialog
+      ? { result: await answerDialog(onDialog, params) }
+      : { error: { code: -32601, message: "No dialogs here." } };
+    await send(JSON.stringify({ jsonrpc: "2.0", id, ...reply })).catch(() => {});
+  };
+  const isDialog = (text: string): boolean => text.includes('"ui/dialog"') && JSON.parse(text).method === "ui/dialog";
+  return GoalClient.connect(
+    {
+      closed,
+      send,
+      onMessage: (listener) => void readLines(output, (text) => (isDialog(text) ? void answer(text) : listener(text))),
+      async close() {
+        input.end();
+        output.destroy();
+        await closed;
+      },
+    },
+    { signal },
+  );
+}
+
+async function open(path: string, options: ConnectOptions): Promise<GoalClient> {
+  const socket = connectSocket(path);
+  try {
+    await once(socket, "connect");
+  } catch (error) {
+    throw new ConnectionError(`Could not attach to ${path}: ${messageOf(error)}`, { cause: error });
+  }
+  return connect({ input: socket, output: socket }, options);
+}
+
+/** Every Pi of this user that serves a socket and answers. Sockets whose Pi is gone are removed. */
+export async function list({ env }: Pick<AttachOptions, "env"> = {}): Promise<RunningPi[]> {
+  const folder = socketFolder(env);
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".sock")) : [];
+  const look = async (socket: string): Promise<RunningPi[]> => {
+    const signal = AbortSignal.timeout(ANSWER_MS);
+    let client: GoalClient | undefined;
+    try {
+      client = await open(socket, { signal });
+      return [{ socket, session: client.info.session, goal: (await client.get({}, { signal })).goal }];
+    } catch (error) {
+      if (((error as Error).cause as NodeJS.ErrnoException | undefined)?.code === "ECONNREFUSED")
+        rmSync(socket, { force: true });
+      return [];
+    } finally {
+      await client?.close();
+    }
+  };
+  const found = (await Promise.all(names.map((name) => look(join(folder, name))))).flat();
+  // A detached run's Pi may serve a socket of its own as well.
+  return [...new Map(found.map((pi) => [pi.session.id, pi])).values()];
+}
+
+export function describeRunning({ socket, session, goal }: RunningPi): string {
+  return `${plain(`${socket}  ${session.cwd}`)}  ${goal ? `${stateOf(goal)}  ${oneLine(goal.objective, 60)}` : "no goal"}`;
+}
+
+async function socketOf({ cwd = ".", env }: AttachOptions): Promise<string> {
+  const here = realpathSync(cwd);
+  const folderOf = ({ session }: RunningPi): string =>
+    existsSync(session.cwd) ? realpathSync(session.cwd) : session.cwd;
+  const above = (await list({ env })).filter((pi) => join(here, sep).startsWith(join(folderOf(pi), sep)));
+  const nearest = Math.max(...above.map((pi) => folderOf(pi).length));
+  const choices = above.filter((pi) => folderOf(pi).length === nearest);
+  if (choices.length > 1) {
+    throw new ConnectionError(
+      `Several Pis run in ${here}. Choose one by its socket:\n${choices.map(describeRunning).join("\n")}`,
+    );
+  }
+  if (!choices[0])
+    throw new ConnectionError(
+      `No Pi with a goal socket runs in ${here}. Start one with \`pi --goal-socket\` or \`goalctl run --detach\`.`,
+    );
+  return choices[0].socket;
+}
+
+/** Connects to a running Pi that serves a socket. Closing leaves it running. */
+export async function attach(options: AttachOptions = {}): Promise<GoalClient> {
+  return open(options.socket ?? (await socketOf(options)), options);
+}

@@ -1,0 +1,206 @@
+import { randomUUID } from "node:crypto";
+import { GoalError } from "../../src/protocol/errors.ts";
+import {
+  type CreateParams,
+  type Goal,
+  type InitializeResult,
+  MAX_MESSAGE_BYTES,
+  type MethodName,
+  type Notification,
+  type Notifications,
+  type Params,
+  type Result,
+  type RpcError,
+} from "../../src/protocol/types.ts";
+import { followEvents } from "./events.ts";
+import type { ConnectionError, PiConnection } from "./pi-connection.ts";
+
+/** Carries JSON-RPC messages as text. */
+export interface Transport {
+  send(text: string): Promise<void>;
+  onMessage(listener: (text: string) => void): void;
+  closed: Promise<ConnectionError>;
+  close(): Promise<void>;
+  pi?: PiConnection;
+  pid?: number | undefined;
+}
+
+export interface CallOptions {
+  /** Stops waiting for the answer. A change that was already sent still applies. */
+  signal?: AbortSignal | undefined;
+}
+
+type Method<M extends MethodName> = (
+  ...args: object extends Params<M>
+    ? [params?: Params<M>, options?: CallOptions]
+    : [params: Params<M>, options?: CallOptions]
+) => Promise<Result<M>>;
+
+interface Response {
+  id?: unknown;
+  result?: unknown;
+  error?: RpcError;
+}
+
+/** A refusal rejects with a GoalError, and a lost connection with a ConnectionError. Get one from `start`, `join` or `attach`. */
+export class GoalClient {
+  readonly create: Method<"goal/create"> = this.#method("goal/create");
+  readonly get: Method<"goal/get"> = this.#method("goal/get");
+  readonly update: Method<"goal/update"> = this.#method("goal/update");
+  readonly pause: Method<"goal/pause"> = this.#method("goal/pause");
+  readonly resume: Method<"goal/resume"> = this.#method("goal/resume");
+  readonly steer: Method<"goal/steer"> = this.#method("goal/steer");
+  readonly complete: Method<"goal/complete"> = this.#method("goal/complete");
+  readonly clear: Method<"goal/clear"> = this.#method("goal/clear");
+  readonly wait: Method<"goal/wait"> = this.#method("goal/wait");
+  readonly skip: Method<"goal/skip"> = this.#method("goal/skip");
+  readonly artifacts: Method<"goal/artifacts"> = this.#method("goal/artifacts");
+  readonly workers: Method<"worker/status"> = this.#method("worker/status");
+  readonly stopWorkers: Method<"worker/stop"> = this.#method("worker/stop");
+
+  /** Resolves with the cause once the connection is over. */
+  readonly closed: Promise<ConnectionError>;
+  readonly #transport: Transport;
+  readonly #pending = new Map<unknown, (response: Response | Error) => void>();
+  readonly #listeners = new Set<(notification: Notification) => void>();
+  /** A joined stream may carry another client's messages too. */
+  readonly #prefix = randomUUID().slice(0, 8);
+  #sent = 0;
+  #seq = 0;
+  #isClosing = false;
+  #info: InitializeResult | undefined;
+
+  private constructor(transport: Transport) {
+    this.#transport = transport;
+    this.closed = transport.closed;
+    transport.onMessage((text) => this.#receive(JSON.parse(text)));
+    void transport.closed.then((cause) => {
+      for (const settle of this.#pending.values()) settle(cause);
+    });
+  }
+
+  static async connect(transport: Transport, options?: CallOptions): Promise<GoalClient> {
+    const client = new GoalClient(transport);
+    try {
+      // Unreadable storage is each later call's own error.
+      const position = client.request("goal/get", {}, options).catch(() => {});
+      [client.#info] = await Promise.all([client.request("initialize", {}, options), position]);
+    } catch (error) {
+      await transport.close();
+      throw error;
+    }
+    return client;
+  }
+
+  /** The result of `initialize`. Its `session` follows Pi's. */
+  get info(): InitializeResult {
+    return this.#info as InitializeResult;
+  }
+
+  /** The latest `seq` that this client has seen. */
+  get seq(): number {
+    return this.#seq;
+  }
+
+  /** Pi's own commands and events. A client on a socket has no way to them. */
+  get pi(): PiConnection {
+    if (!this.#transport.pi) throw new Error("This client is on a socket, which carries only the goal's contract.");
+    return this.#transport.pi;
+  }
+
+  /** The process that `start` began. */
+  get pid(): number | undefined {
+    return this.#transport.pid;
+  }
+
+  request<M extends MethodName>(method: M, params: Params<M>, { signal }: CallOptions = {}): Promise<Result<M>> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const id = `${this.#prefix}-${this.#sent++}`;
+      const text = JSON.stringify({ jsonrpc: "2.0", id, method, params });
+      if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES)
+        throw new GoalError("invalid_request", "The message is over the limit of 4 MiB.");
+      const release = (): void => {
+        this.#pending.delete(id);
+        signal?.removeEventListener("abort", abort);
+      };
+      const abort = (): void => {
+        release();
+        reject(signal?.reason);
+      };
+      const settle = (response: Response | Error): void => {
+        release();
+        if (response instanceof Error) reject(response);
+        else if (response.error) reject(GoalError.fromJSON(response.error));
+        else resolve(response.result as Result<M>);
+      };
+      signal?.addEventListener("abort", abort);
+      this.#pending.set(id, settle);
+      this.#transport.send(text).catch(settle);
+    });
+  }
+
+  /** Every notification as it arrives. Returns the way to stop listening. */
+  onNotification(listener: (notification: Notification) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  on<M extends keyof Notifications>(method: M, listener: (params: Notifications[M]) => void): () => void {
+    return this.onNotification((notification) => {
+      if (notification.method === method) listener(notification.params as Notifications[M]);
+    });
+  }
+
+  /**
+   * Notifications after `after` (default: from now), with the numbered ones in order and none missing.
+   * It ends on `close()` and on `signal`, and throws if the connection is lost.
+   */
+  events({ after = this.#seq, signal }: CallOptions & { after?: number } = {}): AsyncGenerator<Notification, void> {
+    return followEvents(this, after, signal, () => this.#isClosing);
+  }
+
+  /** Creates the goal and resolves with it once it has stopped, for whatever reason. `signal` pauses it, and then rejects. */
+  async run(spec: CreateParams, { signal }: CallOptions = {}): Promise<Goal> {
+    signal?.throwIfAborted();
+    const goalId = (await this.create(spec)).goal.id;
+    try {
+      const { goal } = await this.wait({ goalId }, { signal });
+      if (!goal) throw new GoalError("no_goal", "The goal was cleared or replaced before it stopped.");
+      return goal;
+    } catch (error) {
+      // It may have stopped by itself meanwhile.
+      if (signal?.aborted) await this.pause({ goalId }).catch(() => {});
+      throw error;
+    }
+  }
+
+  /** Ends a Pi that `start` began, which pauses an active goal. One that was joined or attached to runs on. */
+  close(): Promise<void> {
+    this.#isClosing = true;
+    return this.#transport.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  #method<M extends MethodName>(name: M): Method<M> {
+    return (...[params, options]) => this.request(name, params ?? ({} as Params<M>), options);
+  }
+
+  #receive(message: Response | Notification | unknown[]): void {
+    if (Array.isArray(message)) return;
+    if (!("method" in message)) {
+      // An answer can arrive after a notification that is newer than it.
+      this.#seq = Math.max(this.#seq, (message.result as { seq?: number } | undefined)?.seq ?? 0);
+      this.#pending.get(message.id)?.(message);
+      return;
+    }
+    const notification = { method: message.method, params: message.params } as Notification;
+    if (notification.method !== "goal/progress") this.#seq = notification.params.seq;
+    if (notification.method === "session/changed" && this.#info)
+      this.#info = { ...this.#info, session: notification.params.session };
+    for (const listener of this.#listeners) listener(notification);
+  }
+}

@@ -1,0 +1,13 @@
+export { type ErrorKind, GoalError } from "../../src/protocol/errors.ts";
+export type * from "../../src/protocol/generated/types.ts";
+export type { MethodName, Notification, Params, Result } from "../../src/protocol/types.ts";
+export { type AttachOptions, attach, type ConnectOptions, connect, list, type RunningPi } from "./attach.ts";
+export { type CallOptions, GoalClient } from "./client.ts";
+export {
+  ConnectionError,
+  type DialogHandler,
+  type PiConnection,
+  type PiRecord,
+  type PiStreams,
+} from "./pi-connection.ts";
+export { extensionPath, type JoinOptions, join, type StartOptions, start } from "./start.ts";

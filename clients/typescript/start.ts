@@ -1,0 +1,95 @@
+// Reaching the controller through Pi's RPC mode.
+import { packagePath } from "../../src/protocol/package.ts";
+import { CHANNEL } from "../../src/protocol/types.ts";
+import { type CallOptions, GoalClient, type Transport } from "./client.ts";
+import { ConnectionError, type DialogHandler, PiConnection, type PiStreams, spawnPi } from "./pi-connection.ts";
+
+/** What to pass to `pi -e`. */
+export const extensionPath: string = packagePath();
+
+export interface StartOptions extends CallOptions {
+  /** The program and its first arguments, such as `["ssh", "host", "pi"]`. Default: `["pi"]`. */
+  command?: string[] | undefined;
+  /** Pi's own arguments. `--mode rpc` is added. */
+  args?: string[];
+  cwd?: string;
+  /** Pi's whole environment. Default: this process's. */
+  env?: NodeJS.ProcessEnv;
+  /** Load this package's extension, unless Pi has its own copy. Default: only when `command` is not given, since that may be remote. */
+  loadExtension?: boolean;
+  /** Give Pi a process group of its own, so that Ctrl-C in the terminal does not reach it. */
+  detached?: boolean;
+  /** Without one, dialogs are cancelled. */
+  onDialog?: DialogHandler | undefined;
+}
+
+const SESSION_CHANGES = ["new_session", "switch_session", "fork", "clone"];
+
+/** Without the extension, Pi would send the channel's messages to a model. */
+async function assertExtension(pi: PiConnection): Promise<void> {
+  const { commands } = await pi.request<{ commands: { name: string; source: string }[] }>({ type: "get_commands" });
+  if (commands.some(({ name, source }) => name === CHANNEL && source === "extension")) return;
+  throw new ConnectionError(
+    commands.some(({ name }) => name.startsWith(`${CHANNEL}:`))
+      ? "Pi has loaded pi-goalctl twice. Remove one copy."
+      : "Pi has not loaded the pi-goalctl extension. Install it with `pi install`, or start Pi with `-e <its folder>`.",
+  );
+}
+
+function channelOf(pi: PiConnection, close: () => Promise<void>): Transport {
+  let checked: Promise<void> | undefined;
+  // Another session may have other extensions.
+  pi.onEvent(({ type, command }) => {
+    if (type === "response" && SESSION_CHANGES.includes(String(command))) checked = undefined;
+  });
+  return {
+    pi,
+    closed: pi.closed,
+    close,
+    onMessage: (listener) => void pi.onStatus(CHANNEL, listener),
+    async send(text) {
+      checked ??= assertExtension(pi);
+      await checked;
+      await pi.request({ type: "prompt", message: `/${CHANNEL} ${text}` });
+    },
+  };
+}
+
+/** Starts Pi and connects to it. */
+export async function start(options: StartOptions = {}): Promise<GoalClient> {
+  const { command, args = [], loadExtension = !command, signal, ...spawnOptions } = options;
+  signal?.throwIfAborted();
+  const own = ["--mode", "rpc", ...(loadExtension ? ["-e", extensionPath] : [])];
+  const { connection, child, stop } = spawnPi([...(command ?? ["pi"]), ...own, ...args], spawnOptions);
+  // A Pi that is still starting does not notice that its input has ended.
+  const giveUp = (): void => void child.kill();
+  signal?.addEventListener("abort", giveUp);
+  try {
+    return await GoalClient.connect({ ...channelOf(connection, stop), pid: child.pid }, { signal });
+  } catch (error) {
+    const hasOwnCopy =
+      error instanceof ConnectionError && /"--goal-socket" conflicts with|pi-goalctl twice/.test(error.message);
+    if (loadExtension && hasOwnCopy) return start({ ...options, loadExtension: false });
+    throw error;
+  } finally {
+    signal?.removeEventListener("abort", giveUp);
+  }
+}
+
+export interface JoinOptions extends CallOptions {
+  /** Without one, dialogs are cancelled. `false` leaves them to the host that owns the streams. */
+  onDialog?: DialogHandler | false;
+}
+
+/** Connects over the streams of a `pi --mode rpc` that the host already has. Closing leaves them open. */
+export function join(streams: PiStreams, { onDialog, signal }: JoinOptions = {}): Promise<GoalClient> {
+  const pi = new PiConnection(streams, onDialog);
+  const onEnd = (): void => pi.end("Pi's output has ended.");
+  if (streams.output.readable) streams.output.on("end", onEnd).on("close", onEnd);
+  else onEnd();
+  const close = async (): Promise<void> => {
+    streams.output.off("end", onEnd).off("close", onEnd);
+    pi.end("The client was closed.");
+  };
+  return GoalClient.connect(channelOf(pi, close), { signal });
+}

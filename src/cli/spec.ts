@@ -1,0 +1,47 @@
+import { readFileSync, statSync } from "node:fs";
+import { messageOf } from "../protocol/errors.ts";
+import { decodeJsonFile, parseJsonFile } from "../protocol/json-file.ts";
+import { type GoalOptions, specFrom, UsageError } from "../protocol/options.ts";
+import { type GoalSpec, MAX_MESSAGE_BYTES } from "../protocol/types.ts";
+
+export interface SpecOptions extends GoalOptions {
+  file?: string;
+  pipeline?: boolean;
+  backlog?: string;
+}
+
+function readGoalFile(path: string): GoalSpec {
+  try {
+    if (statSync(path).size > MAX_MESSAGE_BYTES) throw new Error(`${path} is over the limit of 4 MiB`);
+    const { $schema: _, ...spec } = parseJsonFile("GoalFile", path, decodeJsonFile(path, readFileSync(path)));
+    return spec;
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}
+
+/** What the file and the options give. Criteria and protected files add up; otherwise an option wins. */
+export function givenSpec(words: string[], options: SpecOptions): Partial<GoalSpec> {
+  const { file, pipeline, backlog, worker } = options;
+  if ([pipeline, backlog, worker].filter(Boolean).length > 1)
+    throw new UsageError("Give only one of --worker, --pipeline and --backlog.");
+  const read: Partial<GoalSpec> = file ? readGoalFile(file) : {};
+  const typed = specFrom(words.join(" "), options);
+  return {
+    ...read,
+    ...typed,
+    ...(read.criteria && typed.criteria && { criteria: [...read.criteria, ...typed.criteria] }),
+    ...(read.protect && typed.protect && { protect: [...read.protect, ...typed.protect] }),
+    ...(read.limits && typed.limits && { limits: { ...read.limits, ...typed.limits } }),
+    ...(read.mode && read.mode !== "solo" && !worker && { mode: read.mode }),
+    ...(pipeline && { mode: "pipeline" }),
+    ...(backlog && { mode: "backlog", backlog: { file: backlog } }),
+  };
+}
+
+export function wholeSpec(words: string[], options: SpecOptions): GoalSpec {
+  const spec = givenSpec(words, options);
+  const objective = spec.objective ?? (options.backlog && `Finish every story in ${options.backlog}.`);
+  if (!objective) throw new UsageError("Give an objective, --file or --backlog.");
+  return { ...spec, objective };
+}
