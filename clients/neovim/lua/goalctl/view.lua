@@ -1,0 +1,60 @@
+-- A goal as Neovim shows it.
+local M = {}
+
+local MARKS = { met = "✓", unmet = "✗", unknown = "?" }
+
+--- One line with no control characters.
+function M.line(text, length)
+  return vim.fn.strcharpart((text:gsub("\27%[[%d;]*%a", ""):gsub("%c+", " ")), 0, length or 200)
+end
+
+local function findings(goal)
+  return goal and goal.verdict and goal.verdict.criteria or {}
+end
+
+local function text_of(goal, id)
+  for _, criterion in ipairs(goal.criteria) do
+    if criterion.id == id then
+      return criterion.text
+    end
+  end
+  return id == "objective" and goal.objective or ""
+end
+
+function M.summary(goal)
+  local met = #vim.tbl_filter(function(finding)
+    return finding.state == "met"
+  end, findings(goal))
+  local state = goal.status == "active" and goal.activity or goal.status
+  local score = goal.verdict and (" %d/%d"):format(met, #findings(goal)) or ""
+  return ("goal: %s%s $%.2f"):format(state, score, goal.usage.costUsd)
+end
+
+function M.details(goal)
+  local lines = { M.line(goal.objective), M.summary(goal), goal.reason and M.line(goal.reason.message, 1000) }
+  for _, finding in ipairs(findings(goal)) do
+    table.insert(lines, M.line(("%s %s %s"):format(MARKS[finding.state], finding.id, text_of(goal, finding.id))))
+  end
+  return table.concat(lines, "\n")
+end
+
+--- One entry for each criterion that is not met, at the first file and line that its evidence names.
+function M.quickfix(goal, cwd)
+  local items = {}
+  for _, finding in ipairs(findings(goal)) do
+    if finding.state ~= "met" then
+      local text = ("%s %s: %s"):format(finding.id, M.line(text_of(goal, finding.id), 100), finding.evidence)
+      local item = { text = M.line(text, 1000), type = finding.state == "unmet" and "E" or "W" }
+      for name, number in finding.evidence:gmatch("([%w_%./%-]+):(%d+)") do
+        local path = name:sub(1, 1) == "/" and name or (goal.workspace and goal.workspace.path or cwd) .. "/" .. name
+        if not item.filename and vim.fn.filereadable(path) == 1 then
+          item.filename, item.lnum = vim.fs.normalize(path), tonumber(number)
+        end
+      end
+      table.insert(items, item)
+    end
+  end
+  return items
+end
+
+return M

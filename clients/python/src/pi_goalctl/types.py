@@ -1,0 +1,881 @@
+"""Generated from schema/contract.json by `npm run generate`. Do not edit."""
+
+from typing import Literal, NotRequired, TypedDict
+
+
+class LimitsSpec(TypedDict):
+    """Limits to set. null is no limit."""
+
+    tokens: NotRequired[int | None]
+    """Input, output and cache-write tokens over all roles."""
+    costUsd: NotRequired[float | None]
+    """Cost in US dollars over all roles."""
+    deadline: NotRequired[str | None]
+    """An ISO time with a zone. It keeps running during a pause."""
+    attempts: NotRequired[int | None]
+    """Attempts; in a staged mode, for each stage."""
+    turns: NotRequired[int | None]
+    """Model requests over all roles."""
+    noProgress: NotRequired[int | None]
+    """Attempts in a row without progress."""
+    idleSec: NotRequired[float | None]
+    """Seconds without output before the watchdog acts."""
+
+
+class Limits(TypedDict):
+    """The limits in force. null is no limit."""
+
+    tokens: int | None
+    """Input, output and cache-write tokens over all roles."""
+    costUsd: float | None
+    """Cost in US dollars over all roles."""
+    deadline: str | None
+    """An ISO time with a zone. It keeps running during a pause."""
+    attempts: int | None
+    """Attempts; in a staged mode, for each stage."""
+    turns: int | None
+    """Model requests over all roles."""
+    noProgress: int | None
+    """Attempts in a row without progress."""
+    idleSec: float | None
+    """Seconds without output before the watchdog acts."""
+
+
+class CriterionSpec(TypedDict):
+    """A criterion with its options."""
+
+    id: NotRequired[str]
+    """Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved."""
+    text: str
+    """What must be true."""
+    check: NotRequired[str]
+    """A shell command that decides the criterion: exit 0 is met."""
+    timeoutSec: NotRequired[float]
+    """How long the check may run."""
+
+
+class Criterion(TypedDict):
+    """A criterion of a goal."""
+
+    id: str
+    """Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved."""
+    text: str
+    """What must be true."""
+    check: NotRequired[str]
+    """A shell command that decides the criterion: exit 0 is met."""
+    timeoutSec: NotRequired[float]
+    """How long the check may run."""
+
+
+Mode = Literal["solo", "worker", "pipeline", "backlog"]
+
+
+RunnerName = Literal["pi", "pi-subagents"]
+
+
+class EvaluatorSpec(TypedDict):
+    """Options of the evaluator."""
+
+    model: NotRequired[str]
+    """provider/id. Default: the session's model."""
+    timeoutSec: NotRequired[float]
+    """How long one evaluation may take."""
+
+
+class Evaluator(TypedDict):
+    """The evaluator in force."""
+
+    model: str
+    """provider/id. Default: the session's model."""
+    timeoutSec: float
+    """How long one evaluation may take."""
+
+
+class WorkerSpec(TypedDict):
+    """Options of the workers."""
+
+    model: NotRequired[str]
+    """provider/id. Default: the session's model."""
+    runner: NotRequired[RunnerName]
+    """Default: pi."""
+
+
+class WorkerOptions(TypedDict):
+    """The worker options in force."""
+
+    model: str
+    """provider/id. Default: the session's model."""
+    runner: RunnerName
+    """Default: pi."""
+
+
+class ReviewSpec(TypedDict):
+    """Options of the verify stage."""
+
+    engine: NotRequired[Literal["ralph"]]
+    """The review-and-fix cycle."""
+    maxIterations: NotRequired[int]
+    """Rounds of fixes before the goal is blocked."""
+
+
+class Review(TypedDict):
+    """The verify stage in force."""
+
+    engine: Literal["ralph"]
+    """The review-and-fix cycle."""
+    maxIterations: int
+    """Rounds of fixes before the goal is blocked."""
+
+
+class PipelineSpec(TypedDict):
+    """Options of the pipeline mode."""
+
+    planning: NotRequired[Literal["ralplan", "direct", False]]
+    """`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan."""
+    deliberate: NotRequired[bool]
+    """Add a pre-mortem and a fuller test plan."""
+    execution: NotRequired[Literal["solo", "team"]]
+    """One worker, or a team that takes independent tasks in parallel."""
+    maxParallel: NotRequired[int]
+    """The most workers that a team runs at once."""
+    verification: NotRequired[ReviewSpec | Literal[False]]
+    """The review against the plan, or false."""
+    qa: NotRequired[bool]
+    """Run the checks, or the project's build, lint and tests."""
+
+
+class Pipeline(TypedDict):
+    """The pipeline options in force."""
+
+    planning: Literal["ralplan", "direct", False]
+    """`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan."""
+    deliberate: bool
+    """Add a pre-mortem and a fuller test plan."""
+    execution: Literal["solo", "team"]
+    """One worker, or a team that takes independent tasks in parallel."""
+    maxParallel: int
+    """The most workers that a team runs at once."""
+    verification: Review | Literal[False]
+    """The review against the plan, or false."""
+    qa: bool
+    """Run the checks, or the project's build, lint and tests."""
+
+
+class BacklogSpec(TypedDict):
+    """Options of the backlog mode."""
+
+    file: NotRequired[str]
+    """The backlog, relative to the workspace."""
+
+
+class Backlog(TypedDict):
+    """The backlog options in force."""
+
+    file: str
+    """The backlog, relative to the workspace."""
+
+
+class GoalSpec(TypedDict):
+    """What a goal is asked to do."""
+
+    objective: str
+    """What to achieve."""
+    criteria: NotRequired[list[(str | CriterionSpec)]]
+    """What must be true at the end. A string is a criterion with no check."""
+    protect: NotRequired[list[str]]
+    """Globs, relative to the workspace, of files that the work must leave as they are."""
+    mode: NotRequired[Mode]
+    """Default: solo."""
+    limits: NotRequired[LimitsSpec]
+    """Merged by key."""
+    evaluator: NotRequired[EvaluatorSpec | Literal[False]]
+    """The evaluator's options, or false for none."""
+    worker: NotRequired[WorkerSpec]
+    """How workers run."""
+    worktree: NotRequired[bool]
+    """Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository."""
+    pipeline: NotRequired[PipelineSpec]
+    """For the pipeline mode."""
+    backlog: NotRequired[BacklogSpec]
+    """For the backlog mode."""
+
+
+Status = Literal["active", "paused", "blocked", "budget_limited", "usage_limited", "expired", "complete"]
+
+
+ReasonCode = Literal[
+    "verified",
+    "claimed",
+    "manual",
+    "requested",
+    "aborted",
+    "interrupted",
+    "worker_stopped",
+    "tokens",
+    "cost",
+    "deadline",
+    "quota",
+    "rate_limit",
+    "needs_input",
+    "turn_limit",
+    "no_progress",
+    "repeated_blocker",
+    "unverifiable",
+    "attempt_limit",
+    "provider_error",
+    "evaluator_error",
+    "worker_error",
+    "storage_error",
+]
+
+
+class Reason(TypedDict):
+    """Why a goal is not active."""
+
+    code: ReasonCode
+    """For programs."""
+    message: str
+    """For people: what happened and what to do next."""
+
+
+class WaitingFor(TypedDict):
+    """What an active goal waits for."""
+
+    kind: Literal["model", "subagent", "provider", "dialog"]
+    """Who or what ends the wait."""
+    until: str | None
+    """When the wait ends at the latest, if that is known."""
+    note: str | None
+    """Why."""
+
+
+class RoleUsage(TypedDict):
+    """What one role spent."""
+
+    tokens: float
+    """Input, output and cache-write tokens."""
+    costUsd: float
+    """Cost in US dollars, cache reads included."""
+
+
+class UsageByRole(TypedDict):
+    """Spending by role."""
+
+    main: RoleUsage
+    """The session's own agent."""
+    worker: RoleUsage
+    """All workers."""
+    evaluator: RoleUsage
+    """The evaluator."""
+
+
+class Usage(TypedDict):
+    """What a goal has spent."""
+
+    tokens: float
+    """Input, output and cache-write tokens."""
+    costUsd: float
+    """Cost in US dollars, cache reads included."""
+    attempts: int
+    """Attempts begun."""
+    turns: int
+    """Model requests begun."""
+    activeSec: float
+    """Seconds spent active."""
+    byRole: UsageByRole
+    """The same, by role."""
+
+
+class Finding(TypedDict):
+    """The verdict on one criterion."""
+
+    id: str
+    """A criterion's id, `objective`, `protect`, or an id of the active stage."""
+    state: Literal["met", "unmet", "unknown"]
+    """`unknown`: the evidence decides nothing."""
+    by: Literal["check", "evaluator", "model", "protect"]
+    """Who decided."""
+    evidence: str
+    """Why, cut to 2,000 characters."""
+
+
+class Verdict(TypedDict):
+    """The result of one verification."""
+
+    attempt: int
+    """The attempt that it followed."""
+    met: bool
+    """Whether every finding is met."""
+    criteria: list[Finding]
+    """The findings."""
+    stage: NotRequired[str]
+    """The stage that it judged. Absent for the goal's own verification."""
+
+
+class Outcome(TypedDict):
+    """What a stopped goal left behind."""
+
+    summary: str
+    """The last report of whoever worked, or else the reason's message."""
+    baseCommit: str | None
+    """HEAD when the goal began; null outside git."""
+    changedFiles: list[str] | None
+    """The first 5,000 files changed since then; null outside git."""
+
+
+class Stage(TypedDict):
+    """One stage of a staged goal."""
+
+    id: str
+    """plan, execute, verify, qa, or a story's id."""
+    title: str
+    """For people."""
+    state: Literal["pending", "active", "complete", "skipped"]
+    """Where the stage stands."""
+    attempts: int
+    """Attempts begun in this stage."""
+
+
+class Worktree(TypedDict):
+    """A goal's git worktree."""
+
+    path: str
+    """Where workers, checks and the evaluator run."""
+    branch: str
+    """The branch that holds the work."""
+
+
+class Goal(TypedDict):
+    """A goal: its spec with the defaults filled in, and where it stands."""
+
+    id: str
+    """The goal's id."""
+    revision: int
+    """Rises only when the spec changes."""
+    objective: str
+    """What to achieve."""
+    criteria: list[Criterion]
+    """What must be true at the end."""
+    protect: list[str]
+    """Globs of protected files."""
+    mode: Mode
+    """Fixed at creation."""
+    limits: Limits
+    """When work stops by itself."""
+    evaluator: Evaluator | Literal[False]
+    """The evaluator, or false."""
+    worker: WorkerOptions
+    """How workers run."""
+    worktree: bool
+    """Whether the goal has a worktree."""
+    pipeline: NotRequired[Pipeline]
+    """In the pipeline mode."""
+    backlog: NotRequired[Backlog]
+    """In the backlog mode."""
+    workspace: NotRequired[Worktree]
+    """Present when `worktree` is true."""
+    stages: NotRequired[list[Stage]]
+    """In a staged mode."""
+    status: Status
+    """Work goes on only while it is active."""
+    reason: Reason | None
+    """Set whenever the status is not active."""
+    activity: Literal["working", "verifying", "waiting", "idle"]
+    """What is happening now."""
+    waitingFor: WaitingFor | None
+    """Set while the activity is waiting."""
+    usage: Usage
+    """Spent so far."""
+    verdict: Verdict | None
+    """The latest."""
+    outcome: Outcome | None
+    """Set once stopped."""
+    createdAt: str
+    """An ISO time."""
+    updatedAt: str
+    """The ISO time of the last goal/updated."""
+
+
+class WorkerUsage(TypedDict):
+    """What one worker spent."""
+
+    tokens: float
+    """Input, output and cache-write tokens."""
+    costUsd: float
+    """Cost in US dollars, cache reads included."""
+    turns: int
+    """Model requests begun."""
+
+
+class Worker(TypedDict):
+    """A background agent in a fresh context."""
+
+    id: str
+    """The worker's id."""
+    goalId: str | None
+    """null for a pi-subagents run begun with no active goal."""
+    role: str
+    """worker, planner, architect, critic, reviewer, or a pi-subagents agent's name."""
+    runner: RunnerName
+    """What runs it."""
+    attempt: int
+    """The goal's attempt when it began; 0 with no goal."""
+    model: str | None
+    """provider/id, if known."""
+    state: Literal["running", "completed", "failed", "stopped", "stalled"]
+    """Where it stands."""
+    pid: int | None
+    """Its process, if it has its own."""
+    startedAt: str
+    """An ISO time."""
+    endedAt: str | None
+    """An ISO time."""
+    lastActivityAt: str
+    """The ISO time of its last output."""
+    currentTool: str | None
+    """The tool that it is running."""
+    usage: WorkerUsage
+    """Spent so far."""
+    output: str | None
+    """Its last report, cut to 4,000 characters."""
+    error: str | None
+    """Why it failed or stalled."""
+    sessionFile: str | None
+    """Its transcript, a Pi session file."""
+
+
+class Session(TypedDict):
+    """A Pi session."""
+
+    id: str
+    """Pi's session id."""
+    file: str | None
+    """Pass it to `pi --session` to reopen. null under --no-session."""
+    cwd: str
+    """Pi's working folder."""
+
+
+class Program(TypedDict):
+    """A program's name and version."""
+
+    name: str
+    """Its name."""
+    version: str
+    """Its version."""
+
+
+class Artifact(TypedDict):
+    """A document that a stage produced."""
+
+    name: str
+    """Its file name."""
+    path: str | None
+    """Where it is kept; null under --no-session."""
+    content: str
+    """Its text, cut to 200,000 characters."""
+
+
+class NoParams(TypedDict):
+    """No params."""
+
+
+class InitializeParams(TypedDict):
+    """Params of initialize."""
+
+    client: NotRequired[Program]
+    """The host."""
+
+
+class PiInfo(TypedDict):
+    """The running Pi."""
+
+    version: str
+    """Pi's version."""
+
+
+class Capabilities(TypedDict):
+    """What this Pi can do."""
+
+    modes: list[Mode]
+    """The modes."""
+    runners: list[RunnerName]
+    """The runners that are there."""
+
+
+class InitializeResult(TypedDict):
+    """Result of initialize."""
+
+    protocolVersion: Literal[1]
+    """The contract's version."""
+    server: Program
+    """The extension."""
+    pi: PiInfo
+    """The Pi that it runs in."""
+    session: Session
+    """The current session."""
+    capabilities: Capabilities
+    """What a goal may ask for."""
+
+
+DiscoverResult = dict[str, object]
+
+
+class CreateParams(TypedDict):
+    """Params of goal/create."""
+
+    objective: str
+    """What to achieve."""
+    criteria: NotRequired[list[(str | CriterionSpec)]]
+    """What must be true at the end. A string is a criterion with no check."""
+    protect: NotRequired[list[str]]
+    """Globs, relative to the workspace, of files that the work must leave as they are."""
+    mode: NotRequired[Mode]
+    """Default: solo."""
+    limits: NotRequired[LimitsSpec]
+    """Merged by key."""
+    evaluator: NotRequired[EvaluatorSpec | Literal[False]]
+    """The evaluator's options, or false for none."""
+    worker: NotRequired[WorkerSpec]
+    """How workers run."""
+    worktree: NotRequired[bool]
+    """Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository."""
+    pipeline: NotRequired[PipelineSpec]
+    """For the pipeline mode."""
+    backlog: NotRequired[BacklogSpec]
+    """For the backlog mode."""
+    id: NotRequired[str]
+    """The goal's id. With it, a retry is safe."""
+    start: NotRequired[bool]
+    """false creates it paused."""
+    replace: NotRequired[bool]
+    """End an unfinished goal first."""
+
+
+class GoalParams(TypedDict):
+    """Params of a method that only names the goal."""
+
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+
+
+class UpdateParams(TypedDict):
+    """Params of goal/update. `limits` merges by key; other fields replace."""
+
+    objective: NotRequired[str]
+    """What to achieve."""
+    criteria: NotRequired[list[(str | CriterionSpec)]]
+    """What must be true at the end. A string is a criterion with no check."""
+    protect: NotRequired[list[str]]
+    """Globs, relative to the workspace, of files that the work must leave as they are."""
+    limits: NotRequired[LimitsSpec]
+    """Merged by key."""
+    evaluator: NotRequired[EvaluatorSpec | Literal[False]]
+    """The evaluator's options, or false for none."""
+    worker: NotRequired[WorkerSpec]
+    """How workers run."""
+    worktree: NotRequired[bool]
+    """Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository."""
+    pipeline: NotRequired[PipelineSpec]
+    """For the pipeline mode."""
+    backlog: NotRequired[BacklogSpec]
+    """For the backlog mode."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    ifRevision: NotRequired[int]
+    """Refuse with `stale` unless this is the current revision."""
+
+
+class ResumeParams(TypedDict):
+    """Params of goal/resume."""
+
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    limits: NotRequired[LimitsSpec]
+    """An update."""
+    message: NotRequired[str]
+    """Text for whoever works on the goal."""
+
+
+class SteerParams(TypedDict):
+    """Params of goal/steer."""
+
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    message: str
+    """Text for whoever works on the goal."""
+
+
+class WaitParams(TypedDict):
+    """Params of goal/wait."""
+
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    timeoutMs: NotRequired[float]
+    """Answer after this long at the latest."""
+
+
+class EventsParams(TypedDict):
+    """Params of goal/events."""
+
+    after: int
+    """Give notifications with a higher seq than this."""
+    limit: NotRequired[int]
+    """The most to give."""
+
+
+class WorkerParams(TypedDict):
+    """Params of the worker methods."""
+
+    workerId: NotRequired[str]
+    """One worker. Default: all."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+
+
+class GoalResult(TypedDict):
+    """A goal."""
+
+    goal: Goal
+    """The goal after the change."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class GetResult(TypedDict):
+    """Result of goal/get."""
+
+    goal: Goal | None
+    """null when there is none."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class ClearResult(TypedDict):
+    """Result of goal/clear."""
+
+    cleared: bool
+    """Whether there was a goal."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class WaitResult(TypedDict):
+    """Result of goal/wait."""
+
+    goal: Goal | None
+    """null if it was cleared or replaced meanwhile."""
+    timedOut: bool
+    """Whether the goal is still active."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class GoalUpdated(TypedDict):
+    """Params of goal/updated."""
+
+    seq: int
+    """This notification's number."""
+    goal: Goal | None
+    """null after a clear."""
+
+
+class GoalEvent(TypedDict):
+    """A goal/updated notification."""
+
+    method: Literal["goal/updated"]
+    """Its method."""
+    params: GoalUpdated
+    """Its params."""
+
+
+class WorkerChanged(TypedDict):
+    """Params of subagent:started and subagent:complete."""
+
+    seq: int
+    """This notification's number."""
+    worker: Worker
+    """The worker."""
+
+
+class WorkerEvent(TypedDict):
+    """A worker notification."""
+
+    method: Literal["subagent:started", "subagent:complete"]
+    """Its method."""
+    params: WorkerChanged
+    """Its params."""
+
+
+NumberedEvent = GoalEvent | WorkerEvent
+
+
+class EventsResult(TypedDict):
+    """Result of goal/events."""
+
+    events: list[NumberedEvent]
+    """Oldest first, as many as fit a message."""
+    more: bool
+    """Whether later ones were left out."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class WorkersResult(TypedDict):
+    """Result of the worker methods."""
+
+    workers: list[Worker]
+    """Oldest first."""
+
+
+class ArtifactsResult(TypedDict):
+    """Result of goal/artifacts."""
+
+    artifacts: list[Artifact]
+    """The documents."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class GoalProgress(TypedDict):
+    """Params of goal/progress."""
+
+    goalId: str
+    """The goal."""
+    usage: Usage
+    """Spent so far."""
+    currentTool: str | None
+    """The tool that runs now."""
+    workerId: str | None
+    """The worker that runs now."""
+
+
+class SessionChanged(TypedDict):
+    """Params of session/changed."""
+
+    session: Session
+    """The session now."""
+    goal: Goal | None
+    """Its goal."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class Dialog(TypedDict):
+    """A question from Pi or one of its extensions."""
+
+    method: Literal["select", "confirm", "input", "editor"]
+    """The kind of dialog."""
+    title: str
+    """The question."""
+    message: NotRequired[str]
+    """More text, for confirm."""
+    options: NotRequired[list[str]]
+    """The choices, for select."""
+    placeholder: NotRequired[str]
+    """A hint, for input."""
+    prefill: NotRequired[str]
+    """The starting text, for editor."""
+    timeout: NotRequired[float]
+    """Milliseconds until Pi stops waiting."""
+
+
+class DialogAnswer(TypedDict):
+    """The answer to a dialog. With none of these set, it is declined."""
+
+    value: NotRequired[str]
+    """For select, input and editor."""
+    confirmed: NotRequired[bool]
+    """For confirm."""
+    cancelled: NotRequired[bool]
+    """Declines any dialog."""
+
+
+class Issue(TypedDict):
+    """One fault in the params."""
+
+    path: str
+    """A JSON Pointer to the value."""
+    message: str
+    """What is wrong with it."""
+
+
+ErrorName = Literal[
+    "no_goal",
+    "goal_exists",
+    "invalid_state",
+    "stale",
+    "not_found",
+    "limit_reached",
+    "locked",
+    "storage_failed",
+    "unavailable",
+]
+
+
+class ErrorData(TypedDict):
+    """Details of an error."""
+
+    code: NotRequired[ErrorName]
+    """For the contract's own errors."""
+    issues: NotRequired[list[Issue]]
+    """For invalid params."""
+
+
+class RpcError(TypedDict):
+    """A JSON-RPC error."""
+
+    code: int
+    """JSON-RPC's code, or -32001 to -32009."""
+    message: str
+    """For people."""
+    data: NotRequired[ErrorData]
+    """For programs."""
+
+
+class GoalSettings(TypedDict):
+    """The `goal` block of Pi's settings."""
+
+    limits: NotRequired[LimitsSpec]
+    """Default limits."""
+    evaluator: NotRequired[EvaluatorSpec]
+    """Default options of the evaluator."""
+    worker: NotRequired[WorkerSpec]
+    """Default options of the workers."""
+    workerPrompt: NotRequired[str]
+    """A Markdown file that replaces the worker prompt; relative to the workspace, or under ~/."""
+    retryDelaysSec: NotRequired[list[float]]
+    """The waits after Pi's own retries have run out."""
+    inlineStart: NotRequired[bool]
+    """Remind the model to call create_goal when a message holds `/goal …` or a `goal:` line."""
+    toolVisibility: NotRequired[Literal["always", "after-first-goal"]]
+    """When the model sees the goal tools. `always` keeps the provider's cache."""
+    socket: NotRequired[bool]
+    """Serve the contract on a local socket."""
+
+
+class Story(TypedDict):
+    """One story of a backlog. Other keys are kept as they are."""
+
+    id: str | int
+    """Unique in the file."""
+    title: str
+    """One line."""
+    description: NotRequired[str]
+    """What to build."""
+    acceptanceCriteria: NotRequired[list[str]]
+    """What must be true."""
+    priority: NotRequired[float]
+    """Lowest first. Without one, last."""
+    passes: NotRequired[bool]
+    """Set by the controller once the story is verified."""
+    notes: NotRequired[str | None]
+    """For the worker."""
+
+
+class BacklogFile(TypedDict):
+    """A backlog in ralph's prd.json format. Other keys are kept as they are."""
+
+    branchName: str
+    """The branch to commit on."""
+    userStories: list[Story]
+    """The stories."""

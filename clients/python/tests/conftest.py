@@ -1,0 +1,25 @@
+import json
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[3]
+
+
+@pytest.fixture
+def workspace():
+    """Makes workspaces of the test kit, each with real Pi on its PATH and a scripted model."""
+    holders = []
+
+    def make(**options):
+        command = ["node", ROOT / "test/fixtures/hold-workspace.js", json.dumps(options)]
+        holder = subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        holders.append(holder)
+        return SimpleNamespace(**json.loads(holder.stdout.readline()), root=ROOT)
+
+    yield make
+    for holder in holders:
+        holder.communicate()
+        assert holder.returncode == 0
