@@ -1,0 +1,127 @@
+// The real controller and journal, with agents, checks and a disk that a seeded generator drives.
+import { NO_SPEND } from "../../src/controller/agents.ts";
+import { Engine } from "../../src/controller/engine.ts";
+import { createCall } from "../../src/rpc/methods.ts";
+import { memoryFolder } from "../../src/store/folder.ts";
+import { Journal } from "../../src/store/journal.ts";
+
+const pause = (ms, signal) =>
+  new Promise((resolve) => {
+    if (signal.aborted) return resolve();
+    const timer = setTimeout(resolve, ms);
+    signal.addEventListener("abort", () => resolve(clearTimeout(timer)));
+  });
+
+export class Simulation {
+  folder = memoryFolder();
+  diskIsFull = false;
+  /** Broken invariants. */
+  faults = [];
+  /** Numbered notifications, over all lives of the process. */
+  heard = [];
+  requests = 0;
+  /** Runs and checks that are going in this life. */
+  busy = new Set();
+
+  constructor(random) {
+    this.random = random;
+    this.boot();
+  }
+
+  pick(...choices) {
+    return choices[Math.floor(this.random() * choices.length)];
+  }
+
+  /** As after SIGKILL: the last life may run on, but nothing that it does is seen. */
+  boot(tornText = "") {
+    if (this.life) this.life.isDead = true;
+    if (tornText && this.folder.size("journal.ndjson")) this.folder.append("journal.ndjson", tornText);
+    void this.engine?.close();
+    const life = { isDead: false };
+    const busy = new Set();
+    const guarded = (write, isPartial) => (name, text) => {
+      if (life.isDead) return;
+      if (this.diskIsFull && isPartial) write(name, text.slice(0, text.length / 2).replace(/\n.*/s, ""));
+      if (this.diskIsFull) throw new Error("ENOSPC");
+      write(name, text);
+    };
+    const { append, replace, truncate } = this.folder;
+    const folder = {
+      ...this.folder,
+      append: guarded(append, true),
+      replace: guarded(replace),
+      truncate: (name, size) => life.isDead || truncate(name, size),
+    };
+    const during = async (work) => {
+      const token = {};
+      busy.add(token);
+      return work().finally(() => busy.delete(token));
+    };
+    const run = (reportTool, supervisor, signal) => during(() => this.#agent(life, reportTool, supervisor, signal));
+    const runner = {
+      isAvailable: async () => true,
+      release: async () => {},
+      run: (job, supervisor, signal) => run(job.reportTool, supervisor, signal),
+    };
+    const engine = new Engine({
+      cwd: "/nowhere",
+      store: new Journal(folder, () => null),
+      main: { idle: async () => {}, post() {}, run: (_, supervisor, signal) => run("update_goal", supervisor, signal) },
+      runners: { pi: runner },
+      files: { writtenSince: async () => [], fingerprints: async () => ({}) },
+      git: { head: async () => null },
+      runChecks: (_, criteria, signal) =>
+        during(async () => {
+          await pause(this.pick(1, 300), signal);
+          signal.throwIfAborted();
+          return criteria.map(({ id }) => ({
+            id,
+            by: "check",
+            state: this.pick("met", "unmet"),
+            evidence: "Simulated.",
+          }));
+        }),
+      model: () => ({ name: "simulated/model", contextWindow: 100_000, hasPrices: true }),
+      settings: () => ({ goal: { retryDelaysSec: [1, 2] } }),
+      workerTemplate() {},
+      reportSpend() {},
+      sweep() {},
+      turnCap: () => Infinity,
+    });
+    engine.ledger.subscribe((event) => life.isDead || event.method === "goal/progress" || this.heard.push(event));
+    Object.assign(this, { life, busy, engine, call: createCall(engine, {}) });
+  }
+
+  async #agent(life, reportTool, supervisor, signal) {
+    supervisor.observe({ type: "launched", pid: null, sessionFile: null });
+    while (await supervisor.admit("turn")) {
+      if (life.isDead) break;
+      this.requests++;
+      this.onRequest?.();
+      const move = this.pick("call", "call", "fail", "stop", "report", "report", "hang", "fault", "crash");
+      await pause(move === "hang" ? 1e9 : this.pick(1, 200), signal);
+      if (signal.aborted) break;
+      supervisor.observe({ type: "reply", text: "Simulated.", spend: { ...NO_SPEND, input: 100 } });
+      if (move === "stop") break;
+      if (move === "fault") return { kind: "fault", error: this.pick("429 rate limit", "503", "401", "billing") };
+      if (move === "crash") return { kind: "crashed", error: "Simulated." };
+      const report =
+        reportTool === "update_goal"
+          ? { status: this.pick("complete", "complete", "waiting", "blocked"), seconds: 2 }
+          : {
+              criteria: [{ id: "objective", state: this.pick("met", "unmet", "unknown"), evidence: "Simulated." }],
+              blocker: this.pick("key", undefined),
+            };
+      const name = move === "report" ? reportTool : "bash";
+      supervisor.observe({
+        type: "toolEnd",
+        name,
+        fingerprint: `${this.pick(1, 2, this.requests)}`,
+        ok: move !== "fail",
+        report,
+      });
+      await supervisor.news();
+    }
+    return { kind: "ended" };
+  }
+}

@@ -1,0 +1,114 @@
+import fc from "fast-check";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { totalSpent } from "../../src/goal/state.ts";
+import { GoalError } from "../../src/protocol/errors.ts";
+import { Simulation } from "../support/simulation.ts";
+import { checkMessage } from "../support/wire.ts";
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+const limits = fc.record({
+  tokens: fc.constantFrom(null, 300, 2000),
+  turns: fc.constantFrom(3, 40),
+  attempts: fc.constantFrom(1, 6),
+  idleSec: fc.constant(2),
+});
+const spec = fc.record({
+  objective: fc.constantFrom("One", "Two"),
+  criteria: fc.constantFrom([], [{ text: "Checked", check: "true" }]),
+  mode: fc.constantFrom("solo", "worker"),
+  evaluator: fc.constantFrom(false, { timeoutSec: 5 }),
+  limits,
+  replace: fc.boolean(),
+  start: fc.constantFrom(true, true, false),
+});
+const request = fc.oneof(
+  { weight: 3, arbitrary: fc.tuple(fc.constant("goal/create"), spec) },
+  { weight: 3, arbitrary: fc.tuple(fc.constant("goal/resume"), fc.record({ limits }, { requiredKeys: [] })) },
+  fc.tuple(fc.constant("goal/update"), fc.record({ objective: fc.constantFrom("One", "Three"), limits })),
+  fc.constant(["goal/steer", { message: "Go" }]),
+  fc.tuple(fc.constantFrom("goal/pause", "goal/pause", "goal/clear", "goal/complete", "worker/stop"), fc.constant({})),
+);
+const move = fc.oneof(
+  { weight: 5, arbitrary: fc.record({ requests: fc.array(request, { minLength: 1, maxLength: 2 }) }) },
+  { weight: 5, arbitrary: fc.record({ ms: fc.constantFrom(1, 50, 400, 3000) }) },
+  fc.record({ crash: fc.constantFrom("", '{"n":9,"p":{"go') }),
+  fc.record({ diskIsFull: fc.constantFrom(true, false, false) }),
+);
+
+function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+}
+
+async function send(simulation, [method, params]) {
+  try {
+    const result = await simulation.call(method, params);
+    checkMessage({ jsonrpc: "2.0", result }, { method, params });
+  } catch (error) {
+    expect(error).toBeInstanceOf(GoalError);
+    expect(error.kind).not.toMatch(/internal|invalid_params|unavailable/);
+  }
+}
+
+async function play(seed, moves) {
+  const simulation = new Simulation(seeded(seed));
+  const goal = () => simulation.engine.ledger.goal;
+  simulation.onRequest = () => {
+    if (goal()?.reason !== null) simulation.faults.push("A request started for a goal that is not active.");
+    else if (totalSpent(goal()).tokens >= (goal().spec.limits.tokens ?? Infinity))
+      simulation.faults.push("A request started over budget.");
+  };
+  for (const { requests, ms = 0, crash, diskIsFull } of moves) {
+    simulation.diskIsFull = diskIsFull ?? simulation.diskIsFull;
+    await Promise.all((requests ?? []).map((one) => send(simulation, one)));
+    if (crash !== undefined) {
+      const before = goal();
+      simulation.diskIsFull = false;
+      simulation.boot(crash);
+      const reopened = (await simulation.call("goal/get", {})).goal;
+      // Whatever was answered is there, and nothing runs.
+      expect([reopened?.id, reopened?.revision]).toEqual([before?.id, before?.revision]);
+      expect(reopened?.status).not.toBe("active");
+    }
+    await vi.advanceTimersByTimeAsync(ms);
+    const isActive = goal()?.reason === null;
+    expect(simulation.busy.size > 0 || Date.parse(goal()?.waitingFor?.until) > 0).toBe(isActive);
+  }
+
+  // Left alone, every goal stops.
+  simulation.diskIsFull = false;
+  for (let seconds = 0; goal()?.reason === null; seconds++) {
+    expect(seconds).toBeLessThan(300);
+    await vi.advanceTimersByTimeAsync(1000);
+  }
+  await vi.advanceTimersByTimeAsync(3000);
+  const { events, seq } = await simulation.call("goal/events", { after: 0, limit: 100_000 });
+  expect(events.map(({ params }) => params.seq)).toEqual(Array.from({ length: seq }, (_, index) => index + 1));
+  const numbered = simulation.heard.filter((event, index, all) => event.params.seq !== all[index - 1]?.params.seq);
+  expect(numbered).toEqual(events);
+  for (const event of events) checkMessage({ jsonrpc: "2.0", ...event });
+  const ids = (name) => events.flatMap(({ method, params }) => (method === name ? [params.worker.id] : [])).sort();
+  expect(ids("subagent:complete")).toEqual(ids("subagent:started"));
+  expect(simulation.faults).toEqual([]);
+  await simulation.engine.close();
+  return simulation.requests;
+}
+
+test("random commands, faults and crashes: an active goal always has work or a wait, and no other makes a request", async () => {
+  let requests = 0;
+  const property = fc.asyncProperty(
+    fc.integer({ min: 1, max: 2 ** 30 }),
+    fc.array(move, { minLength: 10, maxLength: 40, size: "max" }),
+    async (seed, moves) => {
+      vi.clearAllTimers();
+      requests += await play(seed, moves);
+    },
+  );
+  await fc.assert(property, { seed: 20270102, numRuns: 1200 });
+  expect(requests).toBeGreaterThan(2000);
+});

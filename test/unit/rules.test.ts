@@ -1,0 +1,107 @@
+import { expect, test } from "vitest";
+
+import { Briefing } from "../../src/controller/briefing.ts";
+import { Supervision } from "../../src/controller/supervision.ts";
+import { afterFault, faultKind } from "../../src/goal/faults.ts";
+import { attemptBarrier } from "../../src/goal/rules.ts";
+import { newSpec } from "../../src/goal/spec.ts";
+import { charged, counted, created, resumed, withFindings } from "../../src/goal/transitions.ts";
+import { inheritedArgs } from "../../src/pi/child-command.ts";
+
+const goalOf = (spec, settings = {}) => created({ spec: newSpec({ objective: "x", ...spec }, settings) }, 0);
+
+test("where several reasons apply, the contract's first wins", () => {
+  const deadline = new Date(1000).toISOString();
+  const spent = { ...charged(goalOf({}), "main", { tokens: 9, costUsd: 9 }), turns: 9, attempts: 9 };
+  const goal = counted(spent, { noProgress: 9, sameBlocker: 3, onlyUnknown: 3 });
+  const limits = { tokens: 9, costUsd: 9, deadline, turns: 9, noProgress: 9, attempts: 9 };
+  const codes = Object.keys(limits).map((key) => {
+    const { code } = attemptBarrier({ ...goal, spec: { ...goal.spec, limits: { ...limits } } }, 1000);
+    limits[key] = null;
+    return code;
+  });
+  expect(codes).toEqual(["tokens", "cost", "deadline", "turn_limit", "no_progress", "repeated_blocker"]);
+});
+
+test("resuming grants the allowance again, unless the limit was raised", () => {
+  const stoppedAt = (attempts) => ({
+    ...goalOf({ limits: { attempts } }),
+    attempts: 2,
+    reason: { code: "attempt_limit" },
+  });
+  expect([2, 5].map((limit) => resumed(stoppedAt(limit), "a/b", 0).allowanceFrom.attempts)).toEqual([2, 0]);
+});
+
+test("a request wins over settings, and ids are given by position", () => {
+  const { spec } = goalOf(
+    { limits: { turns: 7 }, criteria: ["a", { id: "c1", text: "b" }, { text: "c", check: "true" }] },
+    { goal: { limits: { turns: 1, costUsd: 2 } } },
+  );
+  expect(spec.limits).toEqual({
+    tokens: null,
+    costUsd: 2,
+    deadline: null,
+    attempts: 50,
+    turns: 7,
+    noProgress: 3,
+    idleSec: 900,
+  });
+  expect(spec.criteria).toEqual([
+    { id: "c2", text: "a" },
+    { id: "c1", text: "b" },
+    { id: "c3", text: "c", check: "true", timeoutSec: 600 },
+  ]);
+});
+
+test.each([
+  ["429 You exceeded your current quota, please check your plan and billing details", "quota"],
+  ["400 Your credit balance is too low", "quota"],
+  ["429 Quota exceeded for metric: requests per minute", "rate_limit"],
+  ["429 Rate limit reached. See https://example.com/account/billing to raise it", "rate_limit"],
+  ['529 {"type":"overloaded_error"}', "transient"],
+  ["Connection error.", "transient"],
+  ["400 max_tokens: 512 is too small", "fatal"],
+  ["400 prompt has 429 images", "fatal"],
+  ["401 Invalid key", "fatal"],
+])("%s is %s", (error, kind) => expect(faultKind(error)).toBe(kind));
+
+test.each([
+  [{ error: "429" }, 30_000],
+  [{ error: "429 try again in 1m30s" }, 90_000],
+  [{ error: "429 retry after 250ms" }, 250],
+  [{ error: "429 try again in 5s", resetAt: 7000 }, 7000],
+])("the wait after %j ends at %i", (fault, time) => expect(afterFault(goalOf({}), fault, [30], 0)).toBe(time));
+
+test("evidence is told again only when more than its timings changed", () => {
+  const briefing = new Briefing();
+  const goal = goalOf({ criteria: ["a"] });
+  const tell = (evidence) =>
+    briefing.opening(withFindings(goal, [{ id: "c1", state: "unmet", evidence }])).includes(evidence);
+  const runs = [
+    "3 failed (12ms)\n# duration_ms 40.5\nStart at 10:00:01",
+    "3 failed (9ms)\n# duration_ms 7.25\nStart at 10:00:09",
+    "2 failed (9ms)",
+  ];
+  expect(runs.map(tell)).toEqual([true, false, true]);
+});
+
+test("past the deadline a running tool gets a minute, and a request may finish", () => {
+  const goal = goalOf({ limits: { deadline: new Date().toISOString() } });
+  const [tool, request] = [0, 1].map(() => new Supervision({ goal }, { role: "main" }));
+  request.admit("upkeep");
+  tool.observe({ type: "toolStart", name: "bash" });
+  const cutOffAfter = (ms) => [tool, request].map((run) => run.checkClock(Date.now() + ms) ?? run.cutOff?.by);
+  expect([cutOffAfter(20_000), cutOffAfter(61_000)]).toEqual([
+    [undefined, undefined],
+    ["deadline", undefined],
+  ]);
+});
+
+test("a child inherits extensions and their flags, and nothing of the parent's session", () => {
+  const argv =
+    "-p --mode json -e npm:guard --session s --plan --level 3 --goal-max-turns 5 --api-key k -c -ne @file --tools=read hello".split(
+      " ",
+    );
+  expect(inheritedArgs(argv, true).join(" ")).toBe("-e npm:guard --plan --level 3 --api-key k -ne");
+  expect(inheritedArgs(argv, false)).not.toContain("k");
+});

@@ -1,0 +1,127 @@
+import { PassThrough } from "node:stream";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { decodeJsonFile, parseJsonFile } from "../../src/protocol/json-file.ts";
+import { readLines } from "../../src/protocol/lines.ts";
+import { limitsFrom } from "../../src/protocol/options.ts";
+import { readDefinitions } from "../../src/protocol/schema.ts";
+import { cut, plain } from "../../src/protocol/text.ts";
+import { completions } from "../../src/ui/command-table.ts";
+import { parseGoalArgs, splitSubcommand } from "../../src/ui/goal-args.ts";
+import { asksForGoal } from "../../src/ui/inline-start.ts";
+
+test("every field of the contract is described", () => {
+  const fields = Object.entries(readDefinitions()).flatMap(([name, schema]) => [
+    [name, schema],
+    ...Object.entries(schema.properties ?? {}),
+  ]);
+  expect(fields.filter(([, { description }]) => !description)).toEqual([]);
+});
+
+test("a cut fits its limit and splits no character", () => {
+  const holds = (text, max, share) => cut(text, max, share).length <= max && cut(text, max, share).isWellFormed();
+  fc.assert(
+    fc.property(
+      fc.string({ unit: "binary", minLength: 30, maxLength: 200 }),
+      fc.integer({ min: 40, max: 90 }),
+      fc.constantFrom(0, 0.5, 1),
+      holds,
+    ),
+    { seed: 1 },
+  );
+});
+
+test("plain text holds nothing that a terminal obeys", () => {
+  expect(plain("a\x1b[31mb\x1b]0;title\x07c\r\x08\x9b2Jd\u202e\t\n目")).toBe("abcd\t\n目");
+});
+
+test("lines split on LF alone, wherever the chunks end", () => {
+  const [stream, lines] = [new PassThrough(), []];
+  readLines(stream, (line) => lines.push(line));
+  for (const byte of Buffer.from("目\u2028标\n\n🎯\n")) stream.emit("data", Buffer.of(byte));
+  expect(lines).toEqual(["目\u2028标", "🎯"]);
+});
+
+test.each([
+  [`fix the "login" bug, it's Bob's`, `fix the "login" bug, it's Bob's`, {}],
+  [
+    `don't break it --check "npm test" --check 'echo "it's"' --worker`,
+    "don't break it",
+    { check: ["npm test", `echo "it's"`], worker: true },
+  ],
+  [
+    "--tokens=100k --for 2030-01-03 18:00 add a `--verbose` flag\n  twice",
+    "add a `--verbose` flag\n  twice",
+    { tokens: "100k", for: "2030-01-03 18:00" },
+  ],
+  ["--criterion “很 好” -- add --force", "add --force", { criterion: ["很 好"] }],
+])("/goal %s", (text, objective, options) => expect(parseGoalArgs(text)).toEqual({ objective, options }));
+
+test.each([
+  ["fix it --chek x", "Unknown option --chek"],
+  ["fix it --check", "needs a value"],
+  ['fix it --check "npm test', "not closed"],
+  ["fix it --check npm test", "in quotes"],
+])("/goal %s is refused", (text, message) => expect(() => parseGoalArgs(text)).toThrow(message));
+
+test.each([
+  ["", "status", ""],
+  ["clear", "clear", ""],
+  ["clear the build cache", "start", "clear the build cache"],
+  ["resume --cost 5", "resume", "--cost 5"],
+  ["resume uploads after a crash", "start", "resume uploads after a crash"],
+  ["start fix the tests", "start", "fix the tests"],
+  ["start the dev server", "start", "start the dev server"],
+  ["edit Port it to streams", "edit", "Port it to streams"],
+  ["edit the README", "start", "edit the README"],
+  ["settings page", "start", "settings page"],
+  ["settings limits.costUsd 5", "settings", "limits.costUsd 5"],
+])("/goal %s is %s", (text, subcommand, rest) => expect(splitSubcommand(text, true)).toEqual({ subcommand, rest }));
+
+test("limits are read as people write them, or refused", () => {
+  const now = Date.parse("2027-01-02T12:00:00Z");
+  expect(limitsFrom({ tokens: "1.5M", cost: "$0.50", for: "1h30m" }, now).limits).toEqual({
+    tokens: 1_500_000,
+    costUsd: 0.5,
+    deadline: "2027-01-02T13:30:00.000Z",
+  });
+  for (const bad of [
+    { tokens: "100.000" },
+    { tokens: "lots" },
+    { cost: "1,5" },
+    { cost: "0" },
+    { for: "2" },
+    { for: "2h 3x" },
+    { for: "2027-02-31T10:00" },
+    { for: "2020-01-01 10:00" },
+  ]) {
+    expect(() => limitsFrom(bad, now)).toThrow(`--${Object.keys(bad)[0]} `);
+  }
+});
+
+test("completion offers subcommands first, and options anywhere", () => {
+  expect(completions("goal", "c").map(({ label }) => label)).toEqual(["complete", "clear"]);
+  expect(completions("goal", "fix it --to")).toEqual([{ value: "fix it --tokens ", label: "--tokens" }]);
+  expect(completions("goal", "fix c")).toBeNull();
+});
+
+test.each([
+  ["It's late, so /goal get CI green, that's all", true],
+  ['Hello\nGoal: "get CI green"', true],
+  ["use `/goal fix it` for that", false],
+  ['he said "try /goal fix it"', false],
+  ["he said 'try /goal fix it'", false],
+  ["```\ngoal: yaml\n```", false],
+  ["> goal: quoted", false],
+  ["see src/goal now, my goal: none", false],
+])("inline start in %j: %s", (text, expected) => expect(asksForGoal(text)).toBe(expected));
+
+test("a goal file from Windows is read, and a faulty one is refused with the place and the cause", () => {
+  const read = (bytes) => parseJsonFile("GoalFile", "g.json", decodeJsonFile("g.json", Buffer.from(bytes)));
+  expect(read('\ufeff{\r\n"objective": "é"\r\n}')).toEqual({ objective: "é" });
+  expect(() => read('{\n  "objective": "x",\n}')).toThrow(/^g.json:3:1: not valid JSON/);
+  expect(() => read('{\n  "objective": "x",\n  "limits": { "costUsd": "5" }\n}')).toThrow(
+    "g.json:3:26: /limits/costUsd: must be of type number or null",
+  );
+  expect(() => read(Buffer.from('\ufeff{"objective": "x"}', "utf16le"))).toThrow("Save it as UTF-8");
+});
