@@ -41,6 +41,6 @@ export function pythonTypes(definitions: Record<string, Schema>, notice: string)
     declared.set(name, declaration(name, schema));
   };
   Object.keys(definitions).forEach(declare);
-  const head = `"""${notice}"""\n\nfrom typing import Literal, NotRequired, TypedDict`;
+  const head = `"""${notice}"""\n\n# ruff: noqa: E501, I001\n# fmt: off\nfrom typing import Literal, NotRequired, TypedDict`;
   return `${[head, ...declared.values()].join("\n\n\n")}\n`;
 }

@@ -1,11 +1,12 @@
 """Generated from schema/contract.json by `npm run generate`. Do not edit."""
 
+# ruff: noqa: E501, I001
+# fmt: off
 from typing import Literal, NotRequired, TypedDict
 
 
 class LimitsSpec(TypedDict):
     """Limits to set. null is no limit."""
-
     tokens: NotRequired[int | None]
     """Input, output and cache-write tokens over all roles."""
     costUsd: NotRequired[float | None]
@@ -24,7 +25,6 @@ class LimitsSpec(TypedDict):
 
 class Limits(TypedDict):
     """The limits in force. null is no limit."""
-
     tokens: int | None
     """Input, output and cache-write tokens over all roles."""
     costUsd: float | None
@@ -43,7 +43,6 @@ class Limits(TypedDict):
 
 class CriterionSpec(TypedDict):
     """A criterion with its options."""
-
     id: NotRequired[str]
     """Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved."""
     text: str
@@ -56,7 +55,6 @@ class CriterionSpec(TypedDict):
 
 class Criterion(TypedDict):
     """A criterion of a goal."""
-
     id: str
     """Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved."""
     text: str
@@ -75,7 +73,6 @@ RunnerName = Literal["pi", "pi-subagents"]
 
 class EvaluatorSpec(TypedDict):
     """Options of the evaluator."""
-
     model: NotRequired[str]
     """provider/id. Default: the session's model."""
     timeoutSec: NotRequired[float]
@@ -84,7 +81,6 @@ class EvaluatorSpec(TypedDict):
 
 class Evaluator(TypedDict):
     """The evaluator in force."""
-
     model: str
     """provider/id. Default: the session's model."""
     timeoutSec: float
@@ -93,7 +89,6 @@ class Evaluator(TypedDict):
 
 class WorkerSpec(TypedDict):
     """Options of the workers."""
-
     model: NotRequired[str]
     """provider/id. Default: the session's model."""
     runner: NotRequired[RunnerName]
@@ -102,7 +97,6 @@ class WorkerSpec(TypedDict):
 
 class WorkerOptions(TypedDict):
     """The worker options in force."""
-
     model: str
     """provider/id. Default: the session's model."""
     runner: RunnerName
@@ -111,7 +105,6 @@ class WorkerOptions(TypedDict):
 
 class ReviewSpec(TypedDict):
     """Options of the verify stage."""
-
     engine: NotRequired[Literal["ralph"]]
     """The review-and-fix cycle."""
     maxIterations: NotRequired[int]
@@ -120,7 +113,6 @@ class ReviewSpec(TypedDict):
 
 class Review(TypedDict):
     """The verify stage in force."""
-
     engine: Literal["ralph"]
     """The review-and-fix cycle."""
     maxIterations: int
@@ -129,7 +121,6 @@ class Review(TypedDict):
 
 class PipelineSpec(TypedDict):
     """Options of the pipeline mode."""
-
     planning: NotRequired[Literal["ralplan", "direct", False]]
     """`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan."""
     deliberate: NotRequired[bool]
@@ -146,7 +137,6 @@ class PipelineSpec(TypedDict):
 
 class Pipeline(TypedDict):
     """The pipeline options in force."""
-
     planning: Literal["ralplan", "direct", False]
     """`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan."""
     deliberate: bool
@@ -163,21 +153,18 @@ class Pipeline(TypedDict):
 
 class BacklogSpec(TypedDict):
     """Options of the backlog mode."""
-
     file: NotRequired[str]
     """The backlog, relative to the workspace."""
 
 
 class Backlog(TypedDict):
     """The backlog options in force."""
-
     file: str
     """The backlog, relative to the workspace."""
 
 
 class GoalSpec(TypedDict):
     """What a goal is asked to do."""
-
     objective: str
     """What to achieve."""
     criteria: NotRequired[list[(str | CriterionSpec)]]
@@ -203,35 +190,11 @@ class GoalSpec(TypedDict):
 Status = Literal["active", "paused", "blocked", "budget_limited", "usage_limited", "expired", "complete"]
 
 
-ReasonCode = Literal[
-    "verified",
-    "claimed",
-    "manual",
-    "requested",
-    "aborted",
-    "interrupted",
-    "worker_stopped",
-    "tokens",
-    "cost",
-    "deadline",
-    "quota",
-    "rate_limit",
-    "needs_input",
-    "turn_limit",
-    "no_progress",
-    "repeated_blocker",
-    "unverifiable",
-    "attempt_limit",
-    "provider_error",
-    "evaluator_error",
-    "worker_error",
-    "storage_error",
-]
+ReasonCode = Literal["verified", "claimed", "manual", "requested", "aborted", "interrupted", "worker_stopped", "tokens", "cost", "deadline", "quota", "rate_limit", "needs_input", "turn_limit", "no_progress", "repeated_blocker", "unverifiable", "attempt_limit", "provider_error", "evaluator_error", "worker_error", "storage_error"]
 
 
 class Reason(TypedDict):
     """Why a goal is not active."""
-
     code: ReasonCode
     """For programs."""
     message: str
@@ -240,7 +203,6 @@ class Reason(TypedDict):
 
 class WaitingFor(TypedDict):
     """What an active goal waits for."""
-
     kind: Literal["model", "subagent", "provider", "dialog"]
     """Who or what ends the wait."""
     until: str | None
@@ -251,7 +213,6 @@ class WaitingFor(TypedDict):
 
 class RoleUsage(TypedDict):
     """What one role spent."""
-
     tokens: float
     """Input, output and cache-write tokens."""
     costUsd: float
@@ -260,7 +221,6 @@ class RoleUsage(TypedDict):
 
 class UsageByRole(TypedDict):
     """Spending by role."""
-
     main: RoleUsage
     """The session's own agent."""
     worker: RoleUsage
@@ -271,7 +231,6 @@ class UsageByRole(TypedDict):
 
 class Usage(TypedDict):
     """What a goal has spent."""
-
     tokens: float
     """Input, output and cache-write tokens."""
     costUsd: float
@@ -288,7 +247,6 @@ class Usage(TypedDict):
 
 class Finding(TypedDict):
     """The verdict on one criterion."""
-
     id: str
     """A criterion's id, `objective`, `protect`, or an id of the active stage."""
     state: Literal["met", "unmet", "unknown"]
@@ -301,7 +259,6 @@ class Finding(TypedDict):
 
 class Verdict(TypedDict):
     """The result of one verification."""
-
     attempt: int
     """The attempt that it followed."""
     met: bool
@@ -314,7 +271,6 @@ class Verdict(TypedDict):
 
 class Outcome(TypedDict):
     """What a stopped goal left behind."""
-
     summary: str
     """The last report of whoever worked, or else the reason's message."""
     baseCommit: str | None
@@ -325,7 +281,6 @@ class Outcome(TypedDict):
 
 class Stage(TypedDict):
     """One stage of a staged goal."""
-
     id: str
     """plan, execute, verify, qa, or a story's id."""
     title: str
@@ -338,7 +293,6 @@ class Stage(TypedDict):
 
 class Worktree(TypedDict):
     """A goal's git worktree."""
-
     path: str
     """Where workers, checks and the evaluator run."""
     branch: str
@@ -347,7 +301,6 @@ class Worktree(TypedDict):
 
 class Goal(TypedDict):
     """A goal: its spec with the defaults filled in, and where it stands."""
-
     id: str
     """The goal's id."""
     revision: int
@@ -398,7 +351,6 @@ class Goal(TypedDict):
 
 class WorkerUsage(TypedDict):
     """What one worker spent."""
-
     tokens: float
     """Input, output and cache-write tokens."""
     costUsd: float
@@ -409,7 +361,6 @@ class WorkerUsage(TypedDict):
 
 class Worker(TypedDict):
     """A background agent in a fresh context."""
-
     id: str
     """The worker's id."""
     goalId: str | None
@@ -446,7 +397,6 @@ class Worker(TypedDict):
 
 class Session(TypedDict):
     """A Pi session."""
-
     id: str
     """Pi's session id."""
     file: str | None
@@ -457,7 +407,6 @@ class Session(TypedDict):
 
 class Program(TypedDict):
     """A program's name and version."""
-
     name: str
     """Its name."""
     version: str
@@ -466,7 +415,6 @@ class Program(TypedDict):
 
 class Artifact(TypedDict):
     """A document that a stage produced."""
-
     name: str
     """Its file name."""
     path: str | None
@@ -481,21 +429,18 @@ class NoParams(TypedDict):
 
 class InitializeParams(TypedDict):
     """Params of initialize."""
-
     client: NotRequired[Program]
     """The host."""
 
 
 class PiInfo(TypedDict):
     """The running Pi."""
-
     version: str
     """Pi's version."""
 
 
 class Capabilities(TypedDict):
     """What this Pi can do."""
-
     modes: list[Mode]
     """The modes."""
     runners: list[RunnerName]
@@ -504,7 +449,6 @@ class Capabilities(TypedDict):
 
 class InitializeResult(TypedDict):
     """Result of initialize."""
-
     protocolVersion: Literal[1]
     """The contract's version."""
     server: Program
@@ -522,7 +466,6 @@ DiscoverResult = dict[str, object]
 
 class CreateParams(TypedDict):
     """Params of goal/create."""
-
     objective: str
     """What to achieve."""
     criteria: NotRequired[list[(str | CriterionSpec)]]
@@ -553,14 +496,12 @@ class CreateParams(TypedDict):
 
 class GoalParams(TypedDict):
     """Params of a method that only names the goal."""
-
     goalId: NotRequired[str]
     """Refuse with `stale` unless this is the current goal."""
 
 
 class UpdateParams(TypedDict):
     """Params of goal/update. `limits` merges by key; other fields replace."""
-
     objective: NotRequired[str]
     """What to achieve."""
     criteria: NotRequired[list[(str | CriterionSpec)]]
@@ -587,7 +528,6 @@ class UpdateParams(TypedDict):
 
 class ResumeParams(TypedDict):
     """Params of goal/resume."""
-
     goalId: NotRequired[str]
     """Refuse with `stale` unless this is the current goal."""
     limits: NotRequired[LimitsSpec]
@@ -598,7 +538,6 @@ class ResumeParams(TypedDict):
 
 class SteerParams(TypedDict):
     """Params of goal/steer."""
-
     goalId: NotRequired[str]
     """Refuse with `stale` unless this is the current goal."""
     message: str
@@ -607,7 +546,6 @@ class SteerParams(TypedDict):
 
 class WaitParams(TypedDict):
     """Params of goal/wait."""
-
     goalId: NotRequired[str]
     """Refuse with `stale` unless this is the current goal."""
     timeoutMs: NotRequired[float]
@@ -616,7 +554,6 @@ class WaitParams(TypedDict):
 
 class EventsParams(TypedDict):
     """Params of goal/events."""
-
     after: int
     """Give notifications with a higher seq than this."""
     limit: NotRequired[int]
@@ -625,7 +562,6 @@ class EventsParams(TypedDict):
 
 class WorkerParams(TypedDict):
     """Params of the worker methods."""
-
     workerId: NotRequired[str]
     """One worker. Default: all."""
     goalId: NotRequired[str]
@@ -634,7 +570,6 @@ class WorkerParams(TypedDict):
 
 class GoalResult(TypedDict):
     """A goal."""
-
     goal: Goal
     """The goal after the change."""
     seq: int
@@ -643,7 +578,6 @@ class GoalResult(TypedDict):
 
 class GetResult(TypedDict):
     """Result of goal/get."""
-
     goal: Goal | None
     """null when there is none."""
     seq: int
@@ -652,7 +586,6 @@ class GetResult(TypedDict):
 
 class ClearResult(TypedDict):
     """Result of goal/clear."""
-
     cleared: bool
     """Whether there was a goal."""
     seq: int
@@ -661,7 +594,6 @@ class ClearResult(TypedDict):
 
 class WaitResult(TypedDict):
     """Result of goal/wait."""
-
     goal: Goal | None
     """null if it was cleared or replaced meanwhile."""
     timedOut: bool
@@ -672,7 +604,6 @@ class WaitResult(TypedDict):
 
 class GoalUpdated(TypedDict):
     """Params of goal/updated."""
-
     seq: int
     """This notification's number."""
     goal: Goal | None
@@ -681,7 +612,6 @@ class GoalUpdated(TypedDict):
 
 class GoalEvent(TypedDict):
     """A goal/updated notification."""
-
     method: Literal["goal/updated"]
     """Its method."""
     params: GoalUpdated
@@ -690,7 +620,6 @@ class GoalEvent(TypedDict):
 
 class WorkerChanged(TypedDict):
     """Params of subagent:started and subagent:complete."""
-
     seq: int
     """This notification's number."""
     worker: Worker
@@ -699,7 +628,6 @@ class WorkerChanged(TypedDict):
 
 class WorkerEvent(TypedDict):
     """A worker notification."""
-
     method: Literal["subagent:started", "subagent:complete"]
     """Its method."""
     params: WorkerChanged
@@ -711,7 +639,6 @@ NumberedEvent = GoalEvent | WorkerEvent
 
 class EventsResult(TypedDict):
     """Result of goal/events."""
-
     events: list[NumberedEvent]
     """Oldest first, as many as fit a message."""
     more: bool
@@ -722,14 +649,12 @@ class EventsResult(TypedDict):
 
 class WorkersResult(TypedDict):
     """Result of the worker methods."""
-
     workers: list[Worker]
     """Oldest first."""
 
 
 class ArtifactsResult(TypedDict):
     """Result of goal/artifacts."""
-
     artifacts: list[Artifact]
     """The documents."""
     seq: int
@@ -738,7 +663,6 @@ class ArtifactsResult(TypedDict):
 
 class GoalProgress(TypedDict):
     """Params of goal/progress."""
-
     goalId: str
     """The goal."""
     usage: Usage
@@ -751,7 +675,6 @@ class GoalProgress(TypedDict):
 
 class SessionChanged(TypedDict):
     """Params of session/changed."""
-
     session: Session
     """The session now."""
     goal: Goal | None
@@ -762,7 +685,6 @@ class SessionChanged(TypedDict):
 
 class Dialog(TypedDict):
     """A question from Pi or one of its extensions."""
-
     method: Literal["select", "confirm", "input", "editor"]
     """The kind of dialog."""
     title: str
@@ -781,7 +703,6 @@ class Dialog(TypedDict):
 
 class DialogAnswer(TypedDict):
     """The answer to a dialog. With none of these set, it is declined."""
-
     value: NotRequired[str]
     """For select, input and editor."""
     confirmed: NotRequired[bool]
@@ -792,29 +713,17 @@ class DialogAnswer(TypedDict):
 
 class Issue(TypedDict):
     """One fault in the params."""
-
     path: str
     """A JSON Pointer to the value."""
     message: str
     """What is wrong with it."""
 
 
-ErrorName = Literal[
-    "no_goal",
-    "goal_exists",
-    "invalid_state",
-    "stale",
-    "not_found",
-    "limit_reached",
-    "locked",
-    "storage_failed",
-    "unavailable",
-]
+ErrorName = Literal["no_goal", "goal_exists", "invalid_state", "stale", "not_found", "limit_reached", "locked", "storage_failed", "unavailable"]
 
 
 class ErrorData(TypedDict):
     """Details of an error."""
-
     code: NotRequired[ErrorName]
     """For the contract's own errors."""
     issues: NotRequired[list[Issue]]
@@ -823,7 +732,6 @@ class ErrorData(TypedDict):
 
 class RpcError(TypedDict):
     """A JSON-RPC error."""
-
     code: int
     """JSON-RPC's code, or -32001 to -32009."""
     message: str
@@ -834,7 +742,6 @@ class RpcError(TypedDict):
 
 class GoalSettings(TypedDict):
     """The `goal` block of Pi's settings."""
-
     limits: NotRequired[LimitsSpec]
     """Default limits."""
     evaluator: NotRequired[EvaluatorSpec]
@@ -855,7 +762,6 @@ class GoalSettings(TypedDict):
 
 class Story(TypedDict):
     """One story of a backlog. Other keys are kept as they are."""
-
     id: str | int
     """Unique in the file."""
     title: str
@@ -874,7 +780,6 @@ class Story(TypedDict):
 
 class BacklogFile(TypedDict):
     """A backlog in ralph's prd.json format. Other keys are kept as they are."""
-
     branchName: str
     """The branch to commit on."""
     userStories: list[Story]
