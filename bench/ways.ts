@@ -1,0 +1,117 @@
+// Each way in, as a function that makes one call of the contract.
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { attach, connect, type GoalClient, type MethodName } from "../clients/typescript/index.ts";
+import { readLines } from "../src/protocol/lines.ts";
+import { packagePath } from "../src/protocol/package.ts";
+import type { Workspace } from "../src/testing/index.ts";
+import { goalPi } from "./measure.ts";
+
+export const GOAL_ID = "bench";
+const GOALCTL = packagePath("bin/goalctl.js");
+
+export interface Way {
+  /** undefined where this way has no such call. */
+  call(method: MethodName, params: Record<string, unknown>): Promise<{ more?: boolean }> | undefined;
+  close(): Promise<unknown>;
+}
+
+function overClient(client: GoalClient, ...others: { close(): Promise<unknown> }[]): Way {
+  return {
+    call: (method, params) => client.request(method, params) as Promise<object>,
+    close: () => Promise.all([client, ...others].map((open) => open.close())),
+  };
+}
+
+export async function mcp({ cwd, env, pi }: Workspace): Promise<Way> {
+  const client = new Client({ name: "bench", version: "1" });
+  const args = [GOALCTL, "mcp", "--allow-checks", "--pi", pi.command[1] ?? ""];
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, cwd, env: env as Record<string, string> }),
+  );
+  const use = async (method: MethodName, { replace: _, ...params }: Record<string, unknown>): Promise<object> => {
+    const result = await client.callTool({
+      name: method.replace("/", "_"),
+      arguments: method === "goal/create" ? params : { ...params, goalId: GOAL_ID },
+    });
+    if (result.isError) throw new Error(JSON.stringify(result.content));
+    return result;
+  };
+  return {
+    call: (method, params) => (method === "goal/events" ? undefined : use(method, params)),
+    close: () => client.close(),
+  };
+}
+
+/** `file` is the session to open. */
+export const WAYS: Record<string, (space: Workspace, file: string) => Promise<Way>> = {
+  channel: async (space, file) => overClient(await goalPi(space, "--session", file)),
+
+  async serve({ cwd, env, pi }, file) {
+    const child = spawn(process.execPath, [GOALCTL, "serve", "--pi", pi.command[1] ?? "", "--", "--session", file], {
+      cwd,
+      env,
+    });
+    const exited = once(child, "exit");
+    return overClient(await connect({ input: child.stdin, output: child.stdout }), { close: () => exited });
+  },
+
+  async socket(space, file) {
+    const pi = await goalPi(space, "--session", file, "--goal-socket");
+    return overClient(await attach(space), pi);
+  },
+
+  async Python(space, file) {
+    const pi = await goalPi(space, "--session", file, "--goal-socket");
+    const env = { ...space.env, PYTHONPATH: packagePath("clients/python/src") };
+    const child = spawn("python3", [packagePath("bench/python_way.py")], {
+      cwd: space.cwd,
+      env,
+      stdio: ["pipe", "pipe", "inherit"],
+    });
+    readLines(child.stdout, (line) => child.emit("answer", JSON.parse(line)));
+    return {
+      async call(method, params) {
+        child.stdin.write(`${JSON.stringify([method, params])}\n`);
+        return (await once(child, "answer"))[0];
+      },
+      close: () => once(child.stdin.end(), "finish").then(() => pi.close()),
+    };
+  },
+
+  MCP: mcp,
+
+  async goalctl(space, file) {
+    const pi = await goalPi(space, "--session", file, "--goal-socket");
+    const specFile = join(space.home, "goal.json");
+    const run = (...args: string[]): Promise<object> =>
+      promisify(execFile)(process.execPath, [GOALCTL, ...args, "--json"], {
+        cwd: space.cwd,
+        env: space.env,
+        maxBuffer: Infinity,
+      }).catch((error) => {
+        if (error.code !== 4) throw error;
+        return {};
+      });
+    return {
+      call(method, { replace: _, start: __, ...params }) {
+        writeFileSync(specFile, JSON.stringify({ objective: "Measure", ...params }));
+        const commands: Partial<Record<MethodName, string[]>> = {
+          "goal/get": ["status"],
+          "goal/create": ["create", "--replace", "--file", specFile],
+          "goal/update": ["update", "--file", specFile],
+          "goal/steer": ["steer", String(params.message)],
+          "goal/events": ["watch", "--after", "0"],
+          "worker/status": ["workers"],
+        };
+        return run(...(commands[method] ?? [method.slice("goal/".length)]));
+      },
+      close: () => pi.close(),
+    };
+  },
+};
