@@ -23,6 +23,15 @@ export interface App extends Omit<GoalSession, "close">, Started {
   close(isQuitting: boolean): Promise<void>;
 }
 
+/** What JSON cannot hold is answered like any other text that is not JSON. */
+function textOf(message: unknown): string {
+  try {
+    return typeof message === "string" ? message : (JSON.stringify(message) ?? "");
+  } catch {
+    return "";
+  }
+}
+
 function stateFileWriter(instance: Instance, cwd: string): (goal: Goal | null) => void {
   const path = instance.pi.getFlag("goal-state-file");
   let hasFailed = false;
@@ -84,8 +93,7 @@ export async function openApp(instance: Instance, started: Started): Promise<App
       void endpoint(text).then((answer) => answer && ui.setStatus(CHANNEL, answer));
     },
     receiveFromBus(message) {
-      const text = typeof message === "string" ? message : JSON.stringify(message ?? null);
-      void endpoint(text).then(
+      void endpoint(textOf(message)).then(
         (answer) => answer && !instance.isOver && pi.events.emit(BUS.message, JSON.parse(answer)),
       );
     },

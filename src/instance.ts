@@ -7,6 +7,7 @@ import {
   type ExtensionUIContext,
   type PiSettings,
   piSettings,
+  startingProvider,
 } from "./pi/api.ts";
 import type { GoalSettings } from "./protocol/types.ts";
 import { BUS, type Hosts, handOver, takeOver } from "./rpc/hosts.ts";
@@ -96,6 +97,7 @@ export class Instance {
     const { pi } = this;
     const file = ctx.sessionManager.getSessionFile();
     const settings = piSettings(pi, ctx.cwd);
+    startingProvider(ctx);
     this.#started = { ctx, ui: ctx.ui, hasUI: ctx.hasUI, reason, settings };
     const inherited = reason === "startup" ? undefined : takeOver(file);
     this.hosts = inherited ?? this.hosts;

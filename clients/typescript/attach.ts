@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { connect as connectSocket } from "node:net";
-import { join, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { stateOf } from "../../src/protocol/describe.ts";
 import { messageOf } from "../../src/protocol/errors.ts";
 import { readLines } from "../../src/protocol/lines.ts";
@@ -20,7 +20,7 @@ export interface ConnectOptions extends CallOptions {
 }
 
 export interface AttachOptions extends ConnectOptions {
-  /** A socket's path. Default: that of the one Pi that runs in `cwd`, or in the nearest folder above it. */
+  /** A socket's path. Default: that of the one Pi that runs in `cwd`, or nearest above it in its repository. */
   socket?: string | undefined;
   cwd?: string | undefined;
   /** Where HOME and PI_GOALCTL_HOME are read. Default: this process's. */
@@ -104,11 +104,22 @@ export function describeRunning({ socket, session, goal }: RunningPi): string {
   return `${plain(`${socket}  ${session.cwd}`)}  ${goal ? `${stateOf(goal)}  ${oneLine(goal.objective, 60)}` : "no goal"}`;
 }
 
+/** A Pi further up, or above a folder that is in no repository, works on something else. */
+function upToRepository(folder: string): string[] {
+  const folders = [folder];
+  for (let last = folder; !existsSync(join(last, ".git")); folders.push(last)) {
+    if (last === dirname(last)) return [folder];
+    last = dirname(last);
+  }
+  return folders;
+}
+
 async function socketOf({ cwd = ".", env }: AttachOptions): Promise<string> {
   const here = realpathSync(cwd);
   const folderOf = ({ session }: RunningPi): string =>
     existsSync(session.cwd) ? realpathSync(session.cwd) : session.cwd;
-  const above = (await list({ env })).filter((pi) => join(here, sep).startsWith(join(folderOf(pi), sep)));
+  const folders = upToRepository(here);
+  const above = (await list({ env })).filter((pi) => folders.includes(folderOf(pi)));
   const nearest = Math.max(...above.map((pi) => folderOf(pi).length));
   const choices = above.filter((pi) => folderOf(pi).length === nearest);
   if (choices.length > 1) {

@@ -51,6 +51,18 @@ const program = new Command("goalctl")
   .description("Give the Pi coding agent a goal, and get an outcome that was verified.")
   .version(PACKAGE.version)
   .exitOverride()
+  .configureOutput({ writeErr: (text) => process.stderr.write(plain(text)) })
+  .hook("preAction", (_, { args, registeredArguments }) => {
+    // Most likely `--check make test`, or a glob that the shell has expanded.
+    const stray =
+      args.length > 1 &&
+      registeredArguments[0]?.name() === "objective" &&
+      args.find((word, index) => word !== ownArgs[index + 3]);
+    if (stray)
+      throw new UsageError(
+        `${JSON.stringify(stray)} stands apart from the objective. Put the objective and each option's value in quotes.`,
+      );
+  })
   .showHelpAfterError("Run goalctl --help for usage.")
   .addHelpText("after", "\nExit codes: 0 complete, 4 stopped short, 1 failed, 2 bad usage.");
 

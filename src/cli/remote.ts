@@ -2,7 +2,7 @@
 import { describeRunning } from "../../clients/typescript/attach.ts";
 import { attach, type Goal, type GoalClient, list } from "../../clients/typescript/index.ts";
 import { describeGoal, describeWorker, stateOf } from "../protocol/describe.ts";
-import { durationMs, limitsFrom, UsageError } from "../protocol/options.ts";
+import { addedTo, durationMs, limitsFrom, UsageError } from "../protocol/options.ts";
 import { plain } from "../protocol/text.ts";
 import { folderOf } from "./launch.ts";
 import { exitCodeOf, printJson } from "./output.ts";
@@ -44,7 +44,13 @@ const ACTIONS = {
   update(words, options) {
     const { mode: _, ...change } = givenSpec(words, options);
     if (Object.keys(change).length === 0) throw new UsageError("Give a new objective, or an option to change.");
-    return (client) => client.update(change).then(briefly);
+    return async (client) => {
+      const { goal } = await client.get();
+      // A file holds the whole list; an option names one more.
+      const params =
+        options.file || !goal ? change : { ...addedTo(goal, change), goalId: goal.id, ifRevision: goal.revision };
+      return briefly(await client.update(params));
+    };
   },
   steer(words) {
     if (words.length === 0) throw new UsageError("Give a message.");

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { messageOf } from "../protocol/errors.ts";
 import { decodeJsonFile, parseJsonFile } from "../protocol/json-file.ts";
-import { type GoalOptions, specFrom, UsageError } from "../protocol/options.ts";
+import { addedTo, type GoalOptions, specFrom, UsageError } from "../protocol/options.ts";
 import { type GoalSpec, MAX_MESSAGE_BYTES } from "../protocol/types.ts";
 
 export interface SpecOptions extends GoalOptions {
@@ -29,9 +29,7 @@ export function givenSpec(words: string[], options: SpecOptions): Partial<GoalSp
   const typed = specFrom(words.join(" "), options);
   return {
     ...read,
-    ...typed,
-    ...(read.criteria && typed.criteria && { criteria: [...read.criteria, ...typed.criteria] }),
-    ...(read.protect && typed.protect && { protect: [...read.protect, ...typed.protect] }),
+    ...addedTo(read, typed),
     ...(read.limits && typed.limits && { limits: { ...read.limits, ...typed.limits } }),
     ...(read.mode && read.mode !== "solo" && !worker && { mode: read.mode }),
     ...(pipeline && { mode: "pipeline" }),

@@ -43,8 +43,7 @@ export const REPORT_KEY = "goalReport";
 export type AgentEvent =
   | { type: "launched"; pid: number | null; sessionFile: string | null }
   | { type: "output" }
-  | { type: "reply"; text: string; spend: Spend }
-  /** Compaction or cache warming. */
+  | { type: "reply"; text: string; spend: Spend; ok: boolean; at: number }
   | { type: "upkeep"; spend: Spend }
   | { type: "toolStart"; name: string }
   /** `report` is the validated input of a report tool. */
@@ -54,9 +53,12 @@ export type AgentEvent =
   | { type: "dialog"; open: boolean; title: string }
   | { type: "compacted" };
 
+/** `answer` is a turn that a message from the user has prompted. `upkeep` is compaction or cache warming. */
+export type RequestKind = "turn" | "answer" | "upkeep";
+
 /** Watches one run. An agent must ask `admit` before every model request, and send none if refused. */
 export interface Supervisor {
-  admit(kind: "turn" | "upkeep"): Promise<boolean>;
+  admit(kind: RequestKind): Promise<boolean>;
   /** What the model must be told before its next request, or "". Each piece is given once. */
   news(): Promise<string>;
   observe(event: AgentEvent): void;
@@ -73,8 +75,8 @@ export type RunEnd =
 export interface MainAgent {
   /** Whether the current run answers a message from the user, and has not become an attempt since. */
   readonly servesUser: boolean;
-  /** Resolves once no run, retry or compaction is going or about to, or on `signal`. */
-  idle(signal: AbortSignal): Promise<void>;
+  /** Resolves once no run, retry or compaction is going or about to, or on `signal` or the timeout. */
+  idle(signal: AbortSignal, timeoutMs?: number): Promise<void>;
   /** Starts a run, or with a null prompt takes over the one that is going. Never rejects; resolves once it has ended. */
   run(prompt: string | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd>;
   /** Adds a message to the transcript as soon as that starts no request. */

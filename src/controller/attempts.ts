@@ -26,7 +26,7 @@ export async function mainAttempt(step: Step, takeOver: boolean): Promise<void> 
   const end = await run.watch((signal) => step.ports.main.run(opening, run, signal));
   noteReply(step, run);
   run.assertUnhindered(end);
-  if (end.kind === "crashed") throw Setback.stop("provider_error", `${end.error} Fix the cause, then resume.`);
+  if (end.kind === "crashed") throw Setback.stop("worker_error", `${end.error} Restart Pi, then resume.`);
   if (run.cutOff) {
     briefing.note(prompt("stalled", { what: run.cutOff.during, seconds: step.goal.spec.limits.idleSec ?? 0 }));
     throw new Setback({ kind: "stalled" });

@@ -78,10 +78,17 @@ export async function create(
   }
   const uuid = randomUUID();
   const draft = created(
-    { id: id ?? uuid, key: uuid.slice(0, 8), requestDigest, spec, sessionModel: sessionModel(engine) },
+    {
+      id: id ?? uuid,
+      key: uuid.slice(0, 8),
+      requestDigest,
+      spec,
+      sessionModel: sessionModel(engine),
+      needsPrices: !!request.limits?.costUsd,
+    },
     Date.now(),
   );
-  await assertAvailable(engine, draft, request.limits);
+  await assertAvailable(engine, draft);
   const establish = await orUnavailable(() => vet(engine, draft));
   await engine.halt();
   const goal = { ...(await orUnavailable(establish)), since: Date.now() + 1 };
@@ -100,15 +107,16 @@ async function prepareUpdate(
 ): Promise<(goal: GoalState) => GoalState> {
   const pipeline = change.pipeline && goal.spec.pipeline && keepingBegunOptions(goal, change.pipeline);
   const spec = revisedSpec(goal.spec, { ...change, ...(pipeline && { pipeline }) }, engine.ports.settings());
-  const next = { ...goal, spec };
-  if (change.evaluator || change.worker || change.limits?.costUsd) await assertAvailable(engine, next, change.limits);
-  if (isDeepStrictEqual(spec, goal.spec)) return (current) => current;
+  const needsPrices = change.limits?.costUsd === undefined ? goal.needsPrices : change.limits.costUsd !== null;
+  const next = { ...goal, spec, needsPrices };
+  if (change.evaluator || change.worker || change.limits?.costUsd) await assertAvailable(engine, next);
+  if (isDeepStrictEqual(spec, goal.spec)) return (current) => ({ ...current, needsPrices });
   if (spec.pipeline?.execution !== goal.spec.pipeline?.execution)
     await orUnavailable(async () => (await stagedMode(next))?.vet(engine, next));
   const protectsOthers = !isDeepStrictEqual(spec.protect, goal.spec.protect);
-  const protection = protectsOthers ? await orUnavailable(() => protect(engine, next)) : undefined;
+  const protection = protectsOthers ? await orUnavailable(() => protect(engine, next)) : null;
   return (current) => {
-    const changed = revised(protection === undefined ? current : { ...current, protection }, spec);
+    const changed = revised({ ...current, needsPrices, ...(protectsOthers && { protection }) }, spec);
     return pipeline && spec.pipeline ? withPipelineStages(changed, spec.pipeline) : changed;
   };
 }
@@ -147,7 +155,7 @@ export async function resume(engine: Engine, { goalId, limits, message }: Resume
   const spent = spentBudget(changed, Date.now());
   if (spent) throw new GoalError("limit_reached", spent.message);
   const model = sessionModel(engine);
-  await assertAvailable(engine, { ...changed, sessionModel: model }, undefined);
+  await assertAvailable(engine, { ...changed, sessionModel: model });
   const memory = engine.memoryOf(goal);
   engine.ledger.commit(resumed(await orUnavailable(() => reopened(engine, changed)), model, Date.now()), true);
   if (goal.attempts > 0) memory.briefing.note(prompt("resumed"));
@@ -160,7 +168,9 @@ export function steer(engine: Engine, { goalId, message }: SteerParams): GoalRes
 }
 
 export async function pause(engine: Engine, { goalId }: GoalParams): Promise<GoalResult> {
-  if (isActive(unfinishedGoal(engine, goalId))) await engine.stop(because("requested"));
+  const { reason } = unfinishedGoal(engine, goalId);
+  // A goal that needs input would resume at the user's next message.
+  if (!reason || reason.code === "needs_input") await engine.stop(because("requested"));
   return answer(engine);
 }
 

@@ -1,5 +1,5 @@
 import { because, statusOf } from "../goal/reasons.ts";
-import { spentBudget } from "../goal/rules.ts";
+import { owesSteer, spentBudget } from "../goal/rules.ts";
 import { type GoalState, isActive } from "../goal/state.ts";
 import { rewound, stopped } from "../goal/transitions.ts";
 import { fenced, prompt } from "../prompts/index.ts";
@@ -88,7 +88,7 @@ export class Engine implements Parts {
     for (const id of own()) this.stoppedSubagents.add(id);
     const ends = await Promise.all(own().map((id) => roster.stopSubagent(id, "stopped")));
     // Each end starts a run that the gate refuses. Only a run of the user's own takes longer than this.
-    if (ends.length > 0) await this.ports.main.idle(AbortSignal.timeout(REFUSED_RUN_MS));
+    if (ends.length > 0) await this.ports.main.idle(new AbortController().signal, REFUSED_RUN_MS);
     // Idle children leave in their own time; nothing of the goal runs in them.
     for (const runner of Object.values(this.ports.runners)) void runner.release();
   }
@@ -201,8 +201,11 @@ export class Engine implements Parts {
     const { goal } = this.ledger;
     const status = statusOf(reason);
     const isLifted = (status === "budget_limited" || status === "expired") && goal && !spentBudget(goal, Date.now());
-    // An update that was queued first may have changed what this was decided on.
-    if (goal?.revision !== decidedAtRevision && (status === "complete" || isLifted)) this.loop = undefined;
+    // An update or a steer that was queued first may have changed what this was decided on.
+    const isRevised = goal?.revision !== decidedAtRevision;
+    const isOutdated =
+      status === "complete" ? isRevised || (goal && owesSteer(goal, Date.now())) : isRevised && isLifted;
+    if (isOutdated) this.loop = undefined;
     else await this.stop(reason);
   }
 

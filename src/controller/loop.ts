@@ -1,6 +1,13 @@
 import { afterFault, RETRY_DELAYS_SEC } from "../goal/faults.ts";
 import { because, firstReason } from "../goal/reasons.ts";
-import { attemptBarrier, deadlineOf, requestBarrier, spentBudget, workerFailureReason } from "../goal/rules.ts";
+import {
+  attemptBarrier,
+  deadlineOf,
+  owesSteer,
+  requestBarrier,
+  spentBudget,
+  workerFailureReason,
+} from "../goal/rules.ts";
 import { activeStage, stageEnded } from "../goal/stages.ts";
 import type { GoalState } from "../goal/state.ts";
 import { attemptBegun, busy, counted, isAsleep, judged, waiting, woken } from "../goal/transitions.ts";
@@ -91,7 +98,7 @@ export class Loop {
     if (isAsleep(step.goal)) return this.#sleep(step);
     const course = courseOf(step.goal, this.#staged);
     if (step.goal.owed) return this.#verify(step, course);
-    if (step.goal.spec.mode === "solo") await step.ports.main.idle(step.signal);
+    if (step.goal.spec.mode === "solo") await step.ports.main.idle(step.signal, deadlineOf(step.goal) - Date.now());
     return this.#barrier(step.goal) ?? this.#attempt(step, () => course.attempt(step));
   }
 
@@ -121,7 +128,9 @@ export class Loop {
 
   async #sleep(step: Step): Promise<undefined> {
     const wakeAt = Math.min(Date.parse(step.goal.waitingFor?.until ?? ""), deadlineOf(step.goal));
-    await step.ledger.pulse.until(() => !isAsleep(step.goal), wakeAt - Date.now(), step.signal);
+    // Subagents and chat spend meanwhile.
+    const isOver = (): boolean => !isAsleep(step.goal) || requestBarrier(step.goal, Date.now()) !== undefined;
+    await step.ledger.pulse.until(isOver, wakeAt - Date.now(), step.signal);
     step.decide(woken);
   }
 
@@ -133,16 +142,20 @@ export class Loop {
     const stage = activeStage(step.goal);
     step.decide((goal) => judged(goal, judgement, worked));
     if (!step.goal.verdict?.met) return undefined;
+    if (!stage && owesSteer(step.goal, Date.now())) {
+      step.decide((goal) => ({ ...goal, owed: false }));
+      return undefined;
+    }
     if (!stage) return because(judgement.findings.some(({ by }) => by === "model") ? "claimed" : "verified");
     this.#memory.effort.newCall = true;
-    step.decide((goal) => stageEnded(goal, "complete"));
+    step.decide((goal) => stageEnded(goal, judgement.findings.length > 0 ? "complete" : "skipped"));
     return undefined;
   }
 
   async #madeEffort(step: Step): Promise<boolean> {
     const { newCall, repeatedCall, since } = this.#memory.effort;
     if (newCall || step.goal.spec.limits.noProgress === null) return true;
-    return repeatedCall && this.#memory.changedAFile(step.cwd, since);
+    return repeatedCall && this.#memory.changedAFile(step, since);
   }
 
   /** Turns whatever goes wrong in a step into a next state, or a reason to stop. */
@@ -167,6 +180,8 @@ export class Loop {
         // The checks still run on the work done. What needs a model stays owed.
         if (step.goal.owed) return requestBarrier(step.goal, now);
         step.decide((goal) => busy({ ...goal, owed: true }));
+        return undefined;
+      case "replanned":
         return undefined;
       case "waiting":
         if (step.goal.steersRead < step.goal.steersSent) return undefined;

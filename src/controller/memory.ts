@@ -1,9 +1,11 @@
+import type { GoalState } from "../goal/state.ts";
 import { NO_SPEND } from "./agents.ts";
 import { Briefing } from "./briefing.ts";
 import type { Fingerprints, Ports } from "./ports.ts";
 import { RecentSet } from "./recent-set.ts";
 
 const CALLS_KEPT = 200;
+const SPELLS_KEPT = 1000;
 
 export interface Trace {
   calls: string[];
@@ -22,6 +24,8 @@ export class Memory {
   effort = { since: Date.now(), newCall: true, repeatedCall: false };
   /** What the main agent's last request cost. */
   lastSpend = NO_SPEND;
+  /** Spans in which the goal only waited for a model, so that whatever wrote a file then was not its tools. */
+  readonly quietSpells: [from: number, to: number][] = [];
   readonly goalKey: string;
   readonly #ports: Ports;
   #files: Fingerprints = {};
@@ -29,7 +33,12 @@ export class Memory {
   constructor(goalKey: string, ports: Ports) {
     this.goalKey = goalKey;
     this.#ports = ports;
-    this.trace = JSON.parse(ports.store.readFile(this.#traceFile) ?? '{"calls":[],"dropped":0,"reply":""}');
+    try {
+      this.trace = JSON.parse(ports.store.readFile(this.#traceFile) ?? "");
+    } catch {
+      // Without it, the evaluator is told that no calls were recorded.
+      this.trace = { calls: [], dropped: 0, reply: "" };
+    }
   }
 
   get #traceFile(): string {
@@ -38,6 +47,10 @@ export class Memory {
 
   beginAttempt(): void {
     this.effort = { since: Date.now(), newCall: false, repeatedCall: false };
+  }
+
+  noteQuiet(from: number, to: number): void {
+    if (to > from && this.quietSpells.push([from, to]) > SPELLS_KEPT) this.quietSpells.shift();
   }
 
   recordCall(text: string): void {
@@ -52,9 +65,9 @@ export class Memory {
   }
 
   /** Whether a file got new content since `time`. Writing the same bytes again is no change. */
-  async changedAFile(cwd: string, time: number): Promise<boolean> {
+  async changedAFile({ cwd, goal }: { cwd: string; goal: GoalState }, time: number): Promise<boolean> {
     const { files } = this.#ports;
-    const written = await files.fingerprints(cwd, await files.writtenSince(cwd, time), this.#files);
+    const written = await files.fingerprints(cwd, await files.writtenSince(cwd, time, goal.base?.commit), this.#files);
     const changed = Object.entries(written).some(([path, { content }]) => this.#files[path]?.content !== content);
     this.#files = { ...this.#files, ...written };
     return changed;

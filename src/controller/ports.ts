@@ -46,8 +46,8 @@ export interface Files {
   matching(cwd: string, patterns: string[]): Promise<string[]>;
   /** A missing file has the content "". A file with the stamp that it has in `known` is not read again. */
   fingerprints(cwd: string, paths: string[], known?: Fingerprints): Promise<Fingerprints>;
-  /** Uncommitted files, or outside git any files, that were written since `time`. */
-  writtenSince(cwd: string, time: number): Promise<string[]>;
+  /** Files written since `time`. In git, only those that differ from `commit`. */
+  writtenSince(cwd: string, time: number, commit?: string | null): Promise<string[]>;
 }
 
 /** Methods throw git's own message when it fails. */
@@ -63,7 +63,7 @@ export interface Git {
   assertCanCommit(cwd: string, branch?: string): Promise<void>;
   switchTo(cwd: string, branch: string): Promise<void>;
   /** Commits every change but those to `except`. Does nothing if there is none. */
-  commit(cwd: string, message: string, except?: string[]): Promise<void>;
+  commit(cwd: string, message: string, signal: AbortSignal, except?: string[]): Promise<void>;
   /** Merges `branch` in. Returns the files left in conflict. */
   merge(cwd: string, branch: string): Promise<string[]>;
   /** Files of an unfinished merge that still hold conflict markers. */
@@ -71,9 +71,9 @@ export interface Git {
   /** The linked worktree that `cwd` lies in, if it does. */
   enclosingWorktree(cwd: string): Promise<Worktree | null>;
   /** The worktree for `branch` under `<repo>-worktrees/`, made from HEAD if it is not there. */
-  openWorktree(cwd: string, branch: string): Promise<Worktree>;
-  /** Removes it, unless it holds work that `cwd` lacks. */
-  dropWorktree(cwd: string, worktree: Worktree): Promise<void>;
+  openWorktree(cwd: string, branch: string): Promise<{ tree: Worktree; isNew: boolean }>;
+  /** Removes it, unless it holds work that `cwd` lacks. Files that git ignores count as work unless `isScratch`. */
+  dropWorktree(cwd: string, worktree: Worktree, isScratch?: boolean): Promise<void>;
 }
 
 export interface Backlogs {
@@ -82,8 +82,9 @@ export interface Backlogs {
   parse(text: string): BacklogFile;
   /** `text` with this story's `passes` set, and nothing else changed. */
   passing(text: string, storyId: string): string;
-  /** Makes each `passes` in the file what it is in `text`. Only a file that is no backlog any more is replaced. */
-  sync(path: string, text: string): void;
+  /** Makes each `passes` in the file what it is in `text`. A file that is no backlog any more is replaced, once `save` has its text. */
+  sync(path: string, text: string, save: (displaced: string) => void): void;
+  exists(path: string): boolean;
   copy(from: string, to: string): void;
   notesPath(path: string): string;
   readNotes(path: string): string;

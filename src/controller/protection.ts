@@ -9,13 +9,15 @@ type Protection = GoalState["protection"];
 const keepPrints = ({ ledger }: Parts, prints: Fingerprints): string =>
   ledger.keep("files.json", JSON.stringify(prints));
 
-/** Notes how the files that the goal protects stand now. */
+/** Notes how the files that the goal protects stand now. One that it protected already keeps its baseline. */
 export async function protect(parts: Parts, goal: GoalState): Promise<Protection> {
   if (goal.spec.protect.length === 0) return null;
   const { files } = parts.ports;
   const cwd = workspaceOf(goal, parts.ports);
   const baseline = await files.fingerprints(cwd, await files.matching(cwd, goal.spec.protect));
-  return { baselineFile: keepPrints(parts, present(baseline)), atStopFile: null };
+  const earlier: Fingerprints = goal.protection ? JSON.parse(parts.ledger.kept(goal.protection.baselineFile)) : {};
+  for (const [path, print] of Object.entries(earlier)) if (path in baseline) baseline[path] = print;
+  return { baselineFile: keepPrints(parts, present(baseline)), atStopFile: goal.protection?.atStopFile ?? null };
 }
 
 function present(prints: Fingerprints): Fingerprints {

@@ -10,6 +10,7 @@ export interface Tracked {
   owner: "worker" | "goal" | "user";
   /** For runs that the controller does not drive itself. */
   stop?: () => Promise<void>;
+  stopping?: Promise<void> | undefined;
   lastActivityAt: number;
   currentTool: string | null;
 }
@@ -91,9 +92,10 @@ export class Roster {
   }
 
   async stopSubagent(id: string, state: "stopped" | "stalled", error: string | null = null): Promise<void> {
-    const stopping = this.running.get(id)?.stop?.();
+    const tracked = this.running.get(id);
+    if (tracked) tracked.stopping ??= tracked.stop?.();
     if (state === "stalled") this.discharge(id, { state, output: null, error });
-    await stopping;
+    await tracked?.stopping;
     this.discharge(id, { state, output: null, error });
   }
 

@@ -1,7 +1,7 @@
 // Getting a goal ready to work: at creation, after an update and on resuming.
 import type { GoalState } from "../goal/state.ts";
 import { GoalError, messageOf } from "../protocol/errors.ts";
-import type { LimitsSpec, Worktree } from "../protocol/types.ts";
+import type { Worktree } from "../protocol/types.ts";
 import { baseOf } from "./changes.ts";
 import { stagedMode } from "./modes/index.ts";
 import { protect, protectionAtResume } from "./protection.ts";
@@ -22,8 +22,8 @@ export function sessionModel({ ports }: Parts): string {
   return model.name;
 }
 
-/** Refuses a goal whose models, runner or prompt are not there. `asked` are the limits that the request itself gave. */
-export async function assertAvailable({ ports }: Parts, goal: GoalState, asked: LimitsSpec | undefined): Promise<void> {
+/** Refuses a goal whose models, runner or prompt are not there.  */
+export async function assertAvailable({ ports }: Parts, goal: GoalState): Promise<void> {
   const { mode, worker, evaluator } = goal.spec;
   const usesRunner = mode !== "solo" || evaluator;
   const inUse = [mode === "solo" ? undefined : worker.model, ...(evaluator ? [evaluator.model] : [])];
@@ -35,7 +35,7 @@ export async function assertAvailable({ ports }: Parts, goal: GoalState, asked: 
         `Pi has no model ${name ?? goal.sessionModel}, or no credentials for it. Name one as provider/id.`,
       );
     }
-    if (asked?.costUsd && !model.hasPrices && inUse.includes(name)) {
+    if (goal.needsPrices && !model.hasPrices && inUse.includes(name)) {
       throw new GoalError(
         "unavailable",
         `${model.name} has no prices, so a cost limit cannot hold. Limit its tokens instead.`,
@@ -61,16 +61,17 @@ export async function vet(parts: Parts, goal: GoalState): Promise<() => Promise<
 
   return async () => {
     const enclosing = goal.spec.worktree ? await git.enclosingWorktree(cwd) : null;
-    const made = goal.spec.worktree && !enclosing ? await git.openWorktree(cwd, branch ?? `goal/${goal.key}`) : null;
+    const opened = goal.spec.worktree && !enclosing ? await git.openWorktree(cwd, branch ?? `goal/${goal.key}`) : null;
     try {
-      if (branch && !made) await git.switchTo(cwd, branch);
-      const workspace: Worktree | null = made ?? (enclosing && { ...enclosing, branch: branch ?? enclosing.branch });
-      const placed = { ...goal, workspace };
+      if (branch && !opened) await git.switchTo(cwd, branch);
+      const workspace: Worktree | null =
+        opened?.tree ?? (enclosing && { ...enclosing, branch: branch ?? enclosing.branch });
+      const placed = { ...goal, workspace, ownsWorkspace: opened?.isNew ?? false };
       const base = await baseOf(parts, workspaceOf(placed, parts.ports));
       const guarded = { ...placed, base, protection: await protect(parts, placed) };
       return (await staged?.begin(parts, guarded)) ?? guarded;
     } catch (error) {
-      if (made) await git.dropWorktree(cwd, made);
+      if (opened?.isNew) await git.dropWorktree(cwd, opened.tree, true);
       throw error;
     }
   };
@@ -84,10 +85,9 @@ export async function reopened(parts: Parts, goal: GoalState): Promise<GoalState
   return { ...next, protection: await protectionAtResume(parts, next) };
 }
 
-/** Removes a dropped goal's worktree, unless it holds unmerged work or Pi runs in it. */
+/** Removes a dropped goal's worktree, if the goal made it and it holds no unmerged work. */
 export async function tidyUp({ ports, ledger }: Parts, goal: GoalState | null): Promise<void> {
-  const path = goal?.workspace?.path;
-  if (goal?.workspace && path !== ports.cwd && path !== ledger.goal?.workspace?.path) {
+  if (goal?.workspace && goal.ownsWorkspace && goal.workspace.path !== ledger.goal?.workspace?.path) {
     await ports.git.dropWorktree(ports.cwd, goal.workspace);
   }
 }

@@ -78,6 +78,8 @@ export type SetbackCause =
   | ({ kind: "fault" } & Fault)
   /** A worker crashed or stalled. */
   | { kind: "failed"; error: string }
+  /** The stages changed, so the next step is another. */
+  | { kind: "replanned" }
   /** The main agent stalled. */
   | { kind: "stalled" };
 

@@ -9,7 +9,7 @@ import {
   WARN_AFTER_STUCK_TURNS,
 } from "../goal/rules.ts";
 import type { Role } from "../goal/state.ts";
-import { busy, charged, waiting } from "../goal/transitions.ts";
+import { busy, charged, counted, waiting } from "../goal/transitions.ts";
 import { paragraphs, prompt } from "../prompts/index.ts";
 import { oneLine } from "../protocol/text.ts";
 import {
@@ -19,6 +19,7 @@ import {
   GOAL_TOOLS,
   NO_SPEND,
   type ReportTool,
+  type RequestKind,
   type RunEnd,
   type Spend,
   type Supervisor,
@@ -47,7 +48,7 @@ export class Supervision implements Supervisor {
   report: unknown;
   spend = NO_SPEND;
   /** Why the watchdog ended it. */
-  cutOff: { by: "silence" | "timeout" | "deadline"; during: "tool" | "request" } | undefined;
+  cutOff: { by: "silence" | "timeout" | "limit"; during: "tool" | "request" } | undefined;
   readonly assignment: Assignment;
   readonly #step: Step;
   readonly #abort = new AbortController();
@@ -55,6 +56,7 @@ export class Supervision implements Supervisor {
   readonly #startedAt = Date.now();
   #lastOutputAt = Date.now();
   #hasBegun = false;
+  #requestedAt = Infinity;
   #inDialog = false;
   #refusal: unknown;
   #botchedReport = false;
@@ -101,10 +103,6 @@ export class Supervision implements Supervisor {
     if (this.wasRefused) throw this.#refusal;
     if (end.kind === "aborted") throw new Setback({ kind: "stop", reason: because("aborted") });
     if (end.kind === "fault" && !this.cutOff) throw new Setback(end);
-    const { goal } = this.#step;
-    if (goal.streaks.providerFaults > 0 && end.kind === "ended" && !this.cutOff) {
-      this.#step.decide(() => ({ ...goal, streaks: { ...goal.streaks, providerFaults: 0 } }));
-    }
   }
 
   checkClock(now: number): void {
@@ -113,8 +111,10 @@ export class Supervision implements Supervisor {
     const during = this.currentTool ? "tool" : "request";
     const idleMs = Math.max((goal.spec.limits.idleSec ?? Infinity) * 1000, this.#hasBegun ? 0 : START_MS);
     const isOverdue = now >= deadlineOf(goal) + DEADLINE_GRACE_MS && (this.currentTool || this.#inDialog);
-    if (isOverdue) {
-      this.cutOff = { by: "deadline", during };
+    // A subagent that the main agent waits for makes requests that no gate sees.
+    const hostsSubagent = this.assignment.role === "main" && this.currentTool === "subagent";
+    if (isOverdue || (hostsSubagent && requestBarrier(goal, now))) {
+      this.cutOff = { by: "limit", during };
       const reason = requestBarrier(goal, now);
       if (reason) this.#refusal = new Setback({ kind: "limit", reason });
     } else if (now - this.#startedAt >= (this.assignment.timeoutSec ?? Infinity) * 1000) {
@@ -125,10 +125,12 @@ export class Supervision implements Supervisor {
     if (this.cutOff) this.cancel();
   }
 
-  async admit(kind: "turn" | "upkeep"): Promise<boolean> {
+  async admit(kind: RequestKind): Promise<boolean> {
     this.#lastOutputAt = Date.now();
     this.#hasBegun = true;
     if (kind === "upkeep") return !this.#abort.signal.aborted && !requestBarrier(this.#step.goal, Date.now());
+    // The report was made without that message, and what follows it is more work to verify.
+    if (kind === "answer") this.report = undefined;
     await this.#closeTurn();
     if (this.#isOver()) return false;
     const limit = requestBarrier(this.#step.goal, Date.now());
@@ -137,6 +139,7 @@ export class Supervision implements Supervisor {
       if (reason) throw new Setback({ kind: limit ? "limit" : "stop", reason });
       this.#step.decide((goal) => ({ ...goal, turns: goal.turns + 1 }));
       if (this.assignment.workerId) this.#step.roster.charge(this.assignment.workerId, billed(NO_SPEND), 1);
+      this.#requestedAt = Date.now();
       return true;
     } catch (refusal) {
       this.#refusal = refusal;
@@ -178,6 +181,9 @@ export class Supervision implements Supervisor {
         this.#lastSpend = event.spend;
         if (this.assignment.role === "main") memory.lastSpend = event.spend;
         this.#charge(event.spend);
+        memory.noteQuiet(this.#requestedAt, event.at);
+        if (event.ok && this.#step.goal.streaks.providerFaults > 0)
+          this.#step.record((goal) => counted(goal, { providerFaults: 0 }));
         break;
       case "upkeep":
         this.#charge(event.spend);
@@ -242,7 +248,7 @@ export class Supervision implements Supervisor {
     const looks = turn !== "new" && isDecisive && stuck.anySucceeded;
     if (
       turn === "new" ||
-      (looks && (await this.#step.memory.changedAFile(this.#step.cwd, stuck.since).catch(() => false)))
+      (looks && (await this.#step.memory.changedAFile(this.#step, stuck.since).catch(() => false)))
     ) {
       this.#stuck = { turns: 0, since: Date.now(), warned: false, anySucceeded: false };
     }

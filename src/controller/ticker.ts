@@ -1,3 +1,4 @@
+import { requestBarrier } from "../goal/rules.ts";
 import { usageOf } from "../goal/state.ts";
 import type { Step } from "./step.ts";
 import { markBusy } from "./supervision.ts";
@@ -13,7 +14,9 @@ export function startTicker(currentStep: () => Step): () => void {
     const now = Date.now();
     for (const run of runs) run.checkClock(now);
     const { idleSec } = goal.spec.limits;
+    const isSpent = requestBarrier(goal, now) !== undefined;
     for (const [id, { owner, lastActivityAt }] of roster.subagents()) {
+      if (owner === "goal" && isSpent) void roster.stopSubagent(id, "stopped");
       const isSilent = idleSec !== null && now - lastActivityAt >= idleSec * 1000;
       if (owner === "goal" && isSilent)
         void roster.stopSubagent(id, "stalled", `It gave no output for ${idleSec} seconds.`);

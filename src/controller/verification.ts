@@ -8,15 +8,11 @@ import { Setback, type Step } from "./step.ts";
 
 /** What a machine can decide: the protected files, then the checks. */
 export async function runChecks(step: Step, { criteria }: Pick<Task, "criteria">): Promise<Finding[]> {
-  const protection = await protectionFindings(step, step.goal);
-  return [
-    ...protection,
-    ...(await step.ports.runChecks(
-      step.cwd,
-      criteria.filter(({ check }) => check),
-      step.signal,
-    )),
-  ];
+  const before = await protectionFindings(step, step.goal);
+  const checks = criteria.filter(({ check }) => check);
+  const results = await step.ports.runChecks(step.cwd, checks, step.signal);
+  // A check runs code that the model wrote, which can change them as well.
+  return [...(allMet(before) && checks.length > 0 ? await protectionFindings(step, step.goal) : before), ...results];
 }
 
 export function allMet(findings: Finding[]): boolean {

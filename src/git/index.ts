@@ -43,7 +43,7 @@ export const git: Git = {
 
   async diff(cwd, commit) {
     const args = ["diff", "--no-color", "--no-ext-diff", "--relative", commit ?? "--cached", "--"];
-    const { ok, stdout } = await attempt(cwd, args, DIFF_BYTES);
+    const { ok, stdout } = await attempt(cwd, args, { maxBuffer: DIFF_BYTES });
     return ok ? stdout : `${stdout}\n[… the rest of the diff is cut …]`;
   },
 
@@ -60,19 +60,31 @@ export const git: Git = {
 
   async switchTo(cwd, branch) {
     if ((await run(cwd, "branch", "--show-current")) === branch) return;
-    await run(cwd, "switch", ...((await hasBranch(cwd, branch)) ? [] : ["--create"]), branch);
+    await run(cwd, "switch", "--no-overwrite-ignore", ...((await hasBranch(cwd, branch)) ? [] : ["--create"]), branch);
   },
 
-  async commit(cwd, message, except = []) {
+  async commit(cwd, message, signal, except = []) {
     const paths = ["--", ":/", ...except.map((path) => `:(exclude,literal)${path}`)];
     await run(cwd, "add", "--all", ...paths);
     if ((await succeeds(cwd, "diff", "--cached", "--quiet", ...paths)) && !(await isMerging(cwd))) return;
     // Naming the paths leaves out what the user had staged of the exceptions.
-    await run(cwd, "commit", "--quiet", `--message=${message}`, ...(except.length > 0 ? paths : []));
+    const result = await attempt(
+      cwd,
+      ["commit", "--quiet", `--message=${message}`, ...(except.length > 0 ? paths : [])],
+      { signal },
+    );
+    if (!result.ok) throw new Error(`git commit failed: ${result.message}`);
   },
 
   async merge(cwd, branch) {
-    const { ok, message } = await attempt(cwd, ["merge", "--no-edit", "--ff", "--no-autostash", branch]);
+    const { ok, message } = await attempt(cwd, [
+      "merge",
+      "--no-edit",
+      "--ff",
+      "--no-autostash",
+      "--no-overwrite-ignore",
+      branch,
+    ]);
     const conflicts = ok ? [] : ((await listed(cwd, "diff", "--name-only", "--no-relative", "--diff-filter=U")) ?? []);
     if (!ok && conflicts.length === 0) throw new Error(`git merge failed: ${message}`);
     return fromCwd(cwd, conflicts);

@@ -1,5 +1,7 @@
 import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { plain } from "../protocol/text.ts";
+import { sweep, TAG } from "../workers/processes.ts";
 
 /** Commit hooks may run a test suite. */
 const TIMEOUT_MS = 600_000;
@@ -12,17 +14,28 @@ export interface GitResult {
   message: string;
 }
 
-export function attempt(cwd: string, args: string[], maxBuffer = MOST_OUTPUT_BYTES): Promise<GitResult> {
+export function attempt(
+  cwd: string,
+  args: string[],
+  { maxBuffer = MOST_OUTPUT_BYTES, signal }: { maxBuffer?: number; signal?: AbortSignal } = {},
+): Promise<GitResult> {
+  const tag = randomUUID();
   // Reading must not take the index's lock from under a worker, and nothing may wait for a person.
-  const env = { ...process.env, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
+  const env = { ...process.env, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", [TAG]: tag };
   return new Promise((resolve) => {
-    const child = execFile("git", args, { cwd, env, maxBuffer, timeout: TIMEOUT_MS }, (error, stdout, stderr) =>
+    signal?.throwIfAborted();
+    const child = execFile("git", args, { cwd, env, maxBuffer, timeout: TIMEOUT_MS }, (error, stdout, stderr) => {
+      signal?.removeEventListener("abort", stop);
       resolve({
         ok: !error,
         stdout,
         message: error ? plain(`${stderr}\n${stdout.slice(-2000)}`).trim() || error.message : "",
-      }),
-    );
+      });
+    });
+    // Git gets the time to remove its locks. The hook that it was running does not.
+    const stop = (): void => void child.kill();
+    signal?.addEventListener("abort", stop);
+    child.on("exit", () => child.killed && sweep(tag));
     child.stdin?.end();
   });
 }

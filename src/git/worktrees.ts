@@ -24,24 +24,28 @@ export async function enclosingWorktree(cwd: string): Promise<Worktree | null> {
 }
 
 /** Its `path` is the folder that stands where `cwd` does in its own tree. */
-export async function openWorktree(cwd: string, branch: string): Promise<Worktree> {
+export async function openWorktree(cwd: string, branch: string): Promise<{ tree: Worktree; isNew: boolean }> {
   const [main, ...linked] = await worktrees(cwd);
   const known = linked.find((tree) => tree.branch === branch)?.path;
   const root = known ?? join(`${main?.path}-worktrees`, branch.replace(/[^\p{L}\p{N}_-]+/gu, "-"));
   // A worker may have left another branch checked out in it.
-  if (!existsSync(join(root, ".git"))) {
+  const isNew = !existsSync(join(root, ".git"));
+  if (isNew) {
     const source = (await hasBranch(cwd, branch)) ? [root, branch] : ["-b", branch, root];
     await run(cwd, "worktree", "add", ...(known ? ["--force"] : []), ...source);
   }
   const path = resolve(root, await run(cwd, "rev-parse", "--show-prefix"));
   mkdirSync(path, { recursive: true });
-  return { path, branch };
+  return { tree: { path, branch }, isNew };
 }
 
-export async function dropWorktree(cwd: string, { path, branch }: Worktree): Promise<void> {
+export async function dropWorktree(cwd: string, { path, branch }: Worktree, isScratch = false): Promise<void> {
   try {
     const [root = "", head = ""] = (await run(path, "rev-parse", "--show-toplevel", "HEAD")).split("\n");
-    if (await run(root, "status", "--porcelain", "--untracked-files=all")) return;
+    if (
+      await run(root, "status", "--porcelain", "--untracked-files=normal", `--ignored=${isScratch ? "no" : "matching"}`)
+    )
+      return;
     await run(cwd, "merge-base", "--is-ancestor", head, "HEAD");
     await run(cwd, "worktree", "remove", root);
     if (branch.startsWith("goal/")) await run(cwd, "branch", "--delete", branch);

@@ -75,6 +75,11 @@ export function attemptBarrier(goal: GoalState, now: number): Reason | undefined
   );
 }
 
+/** A steer that was accepted gets its attempt before the goal completes, if the limits allow one. */
+export function owesSteer(goal: GoalState, now: number): boolean {
+  return goal.steersRead < goal.steersSent && !attemptBarrier(goal, now);
+}
+
 export function stuckReason(stuckTurns: number): Reason | undefined {
   if (stuckTurns < BLOCK_AFTER_STUCK_TURNS) return undefined;
   const message = `${stuckTurns} turns in a row only failed or repeated earlier calls. Look at the transcript, then resume with a message that helps.`;

@@ -1,4 +1,5 @@
 import type {
+  Criterion,
   Goal,
   Outcome,
   Reason,
@@ -39,6 +40,8 @@ export interface GoalState {
   spec: Spec;
   /** The session's model when work last began. */
   sessionModel: string;
+  /** A request gave `costUsd`, so every model must have prices. */
+  needsPrices: boolean;
   /** null while active. */
   reason: Reason | null;
   activity: Goal["activity"];
@@ -75,12 +78,16 @@ export interface GoalState {
   /** `atStopFile` holds the protected files that already differed when work last stopped. */
   protection: { baselineFile: string; atStopFile: string | null } | null;
   workspace: Worktree | null;
+  /** The goal made it, and so may remove it. */
+  ownsWorkspace: boolean;
 
   stages: Stage[] | null;
   /** Files by artifact name. */
   artifacts: Record<string, string>;
   /** The ids of the plan's tasks that a team has merged. */
   mergedTasks: string[];
+  /** The project's own checks when a pipeline began, so that removing one does not pass it. */
+  projectChecks: Criterion[];
   /** Backlog files that held uncommitted work of the user's, and so stay out of the goal's commits. */
   uncommitted: string[];
 }

@@ -10,7 +10,7 @@ const NOTHING: RoleUsage = { tokens: 0, costUsd: 0 };
 const STEERS_KEPT = 20;
 
 export function created(
-  identity: Pick<GoalState, "id" | "key" | "requestDigest" | "spec" | "sessionModel">,
+  identity: Pick<GoalState, "id" | "key" | "requestDigest" | "spec" | "sessionModel" | "needsPrices">,
   now: number,
 ): GoalState {
   return {
@@ -40,9 +40,11 @@ export function created(
     base: null,
     protection: null,
     workspace: null,
+    ownsWorkspace: false,
     stages: null,
     artifacts: {},
     mergedTasks: [],
+    projectChecks: [],
     uncommitted: [],
   };
 }

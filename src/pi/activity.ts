@@ -51,7 +51,13 @@ export function watchActivity(pi: ExtensionAPI, ctx: ExtensionContext, listener:
       calls.set(part.id, `${part.name} ${JSON.stringify(part.arguments)}`);
       unfinished.add(part.id);
     }
-    observe({ type: "reply", text: textOf(message.content).trim(), spend: spendOf(message.usage) });
+    observe({
+      type: "reply",
+      text: textOf(message.content).trim(),
+      spend: spendOf(message.usage),
+      ok: !failed,
+      at: Date.now(),
+    });
     const error = message.stopReason === "error" ? (message.errorMessage ?? "Unknown error") : undefined;
     listener.replied({ callsTools: calls.size > 0, error, resetAt });
     resetAt = undefined;

@@ -26,8 +26,8 @@ interface Lease {
   restartWith?: string | undefined;
   /** A user's message broke into the work, so the model's next stop only answers that. */
   interjected?: boolean;
-  /** What is left of the run serves the user. */
-  released?: boolean;
+  /** The supervisor has left, and the lease stays only to refuse requests until the run ends. */
+  abandonedAt?: number;
 }
 
 /** For sessions that exist only to run a job. */
@@ -83,11 +83,11 @@ export class PiAgent implements MainAgent {
     this.#life.dispose();
   }
 
-  async idle(signal: AbortSignal): Promise<void> {
+  async idle(signal: AbortSignal, timeoutMs = Infinity): Promise<void> {
     const life = this.#life;
     const userIsAhead = (): boolean =>
       life.starts === this.#userSpoke.starts && Date.now() < this.#userSpoke.at + USER_START_MS;
-    await life.pulse.until(() => !life.isBusy && !userIsAhead(), Infinity, signal);
+    await life.pulse.until(() => (!life.isBusy && !userIsAhead()) || this.#isStuck(), timeoutMs, signal);
   }
 
   post(text: string): void {
@@ -97,6 +97,7 @@ export class PiAgent implements MainAgent {
   }
 
   async run(text: string | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd> {
+    if (this.#isStuck()) return { kind: "crashed", error: "A tool ignored its abort and still holds Pi's agent." };
     const lease: Lease = { supervisor, signal };
     const life = this.#life;
     this.#lease = lease;
@@ -105,7 +106,8 @@ export class PiAgent implements MainAgent {
     const release = (): void => {
       if (this.#lease === lease) this.#lease = undefined;
     };
-    if (lease.released || !life.isBusy) release();
+    lease.abandonedAt = Date.now();
+    if (!life.isBusy) release();
     else void life.pulse.until(() => !life.isBusy).then(release);
     return end;
   }
@@ -120,8 +122,8 @@ export class PiAgent implements MainAgent {
         if (++lostStarts < MOST_LOST_STARTS) continue;
         return { kind: "crashed", error: "Pi did not start the run." };
       }
-      await life.pulse.until(() => !life.isBusy || !!lease.released || isOutOfQuota(), Infinity, signal);
-      if (lease.released) break;
+      await life.pulse.until(() => !life.isBusy || isOutOfQuota(), Infinity, signal);
+
       if (signal.aborted || isOutOfQuota()) await this.#abort();
       const { reply, restartWith, interjected } = lease;
       const fault: RunEnd | undefined =
@@ -174,8 +176,8 @@ export class PiAgent implements MainAgent {
     const { byUser, subagents } = this.#incoming;
     this.#incoming = { byUser: false, subagents: [] };
     this.#isUsersRun ||= byUser;
-    if (!this.#leased() && !this.bystander.beforeRequest({ byUser: this.#isUsersRun, subagents })) return false;
-    const lease = this.#leased();
+    if (!this.#lease && !this.bystander.beforeRequest({ byUser: this.#isUsersRun, subagents })) return false;
+    const lease = this.#lease;
     this.#lastRequestWasLeased = lease !== undefined;
     if (!lease) return true;
     lease.interjected ||= byUser && (lease.reply?.callsTools ?? true);
@@ -184,27 +186,27 @@ export class PiAgent implements MainAgent {
       lease.restartWith = (await lease.supervisor.news()) || (isCaughtUp ? undefined : prompt("continue"));
       if (lease.restartWith) return false;
     }
-    if (await lease.supervisor.admit("turn")) return true;
+    const isUsers = byUser && this.bystander !== NO_BYSTANDER && !lease.signal.aborted;
+    if (await lease.supervisor.admit(isUsers ? "answer" : "turn")) return true;
     lease.refused = true;
-    lease.released = byUser && this.bystander !== NO_BYSTANDER && !lease.signal.aborted;
-    this.#life.pulse.fire();
-    return lease.released;
+    // The user still gets their reply, but the run goes no further.
+    return isUsers;
   }
 
-  #leased(): Lease | undefined {
-    return this.#lease?.released ? undefined : this.#lease;
+  #isStuck(): boolean {
+    return Date.now() - (this.#lease?.abandonedAt ?? Infinity) > ABORT_MS;
   }
 
   #observe(event: AgentEvent): void {
-    const lease = this.#leased();
+    const lease = this.#lease;
     if (lease) lease.supervisor.observe(event);
     else if (event.type === "reply" || event.type === "upkeep") this.bystander.spent(event.spend);
     else if (event.type === "compacted") this.bystander.compacted();
   }
 
   #replied(reply: Reply): void {
-    if (reply.callsTools && !this.#leased()) this.bystander.usesTools();
-    const lease = this.#leased();
+    if (reply.callsTools && !this.#lease) this.bystander.usesTools();
+    const lease = this.#lease;
     if (!lease) return;
     lease.reply = reply;
     if (reply.callsTools) lease.interjected = false;
@@ -212,7 +214,7 @@ export class PiAgent implements MainAgent {
 
   /** Only where a request is sure to follow, so that nothing stays behind in Pi's queue. */
   async #steerNews(): Promise<void> {
-    const content = await this.#leased()?.supervisor.news();
+    const content = await this.#lease?.supervisor.news();
     if (content) this.#pi.sendMessage({ customType: MESSAGE_TYPE, content, display: true }, { deliverAs: "steer" });
   }
 
@@ -236,7 +238,7 @@ export class PiAgent implements MainAgent {
     });
     pi.on("before_agent_start", () => {
       this.#needsUserMessage = this.#isUsersRun = false;
-      const content = this.#leased() ? "" : this.bystander.runBegins();
+      const content = this.#lease ? "" : this.bystander.runBegins();
       return content ? { message: { customType: MESSAGE_TYPE, content, display: true } } : undefined;
     });
     pi.on("message_start", ({ message }) => {
@@ -253,7 +255,7 @@ export class PiAgent implements MainAgent {
   #watchUpkeep(ctx: ExtensionContext): void {
     const pi = this.#pi;
     pi.on("session_before_compact", async ({ reason }) => {
-      const lease = this.#leased();
+      const lease = this.#lease;
       if (!lease || reason === "manual" || this.#life.compactedByHand || (await lease.supervisor.admit("upkeep")))
         return undefined;
       this.#life.compactionEnded();
@@ -262,7 +264,7 @@ export class PiAgent implements MainAgent {
     pi.on("session_compact", async ({ compactionEntry, reason, willRetry }) => {
       this.#observe({ type: "upkeep", spend: spendOf(compactionEntry.usage) });
       this.#observe({ type: "compacted" });
-      const reply = this.#leased()?.reply;
+      const reply = this.#lease?.reply;
       if (!IS_LEGACY && reason !== "manual" && (willRetry || (reply?.callsTools ?? true))) await this.#steerNews();
     });
     if (IS_LEGACY) return;
@@ -275,7 +277,7 @@ export class PiAgent implements MainAgent {
     pi.on("cache_warming_decision", async () => {
       countWarming();
       const isAllowed =
-        (await this.#leased()?.supervisor.admit("upkeep")) ??
+        (await this.#lease?.supervisor.admit("upkeep")) ??
         (!this.#lastRequestWasLeased || this.bystander.mayWarmCache());
       return isAllowed ? undefined : { action: "stop" };
     });

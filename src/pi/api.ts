@@ -35,6 +35,14 @@ export function projectTrust(ctx: ExtensionContext): boolean | undefined {
   return ctx.isProjectTrusted?.();
 }
 
+/** The provider that this process started with, which is the one that `--api-key` is for. The first call decides. */
+export function startingProvider(ctx: ExtensionContext): string {
+  const shared = globalThis as Record<symbol, string | undefined>;
+  const key = Symbol.for("pi-goalctl.provider");
+  shared[key] ??= ctx.model?.provider ?? "";
+  return shared[key];
+}
+
 export interface PiSettings {
   shellPath?: string;
   shellCommandPrefix?: string;

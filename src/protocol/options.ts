@@ -68,6 +68,15 @@ export function limitsFrom(options: GoalOptions, now = Date.now()): { limits?: L
   return Object.keys(limits).length > 0 ? { limits } : {};
 }
 
+/** `typed` over `base`. Its criteria and protected files add to those there, so that naming one drops no other. */
+export function addedTo(base: Partial<GoalSpec>, typed: Partial<GoalSpec>): Partial<GoalSpec> {
+  return {
+    ...typed,
+    ...(typed.criteria && { criteria: [...(base.criteria ?? []), ...typed.criteria] }),
+    ...(typed.protect && { protect: [...(base.protect ?? []), ...typed.protect] }),
+  };
+}
+
 /** Only the fields that were given, so that it serves as an update too. */
 export function specFrom(objective: string, options: GoalOptions): Partial<GoalSpec> {
   const checks = (options.check ?? []).map((check) => ({

@@ -7,7 +7,13 @@ import {
 } from "json-rpc-2.0";
 import { type ErrorKind, GoalError, messageOf } from "../protocol/errors.ts";
 import { readDefinitions } from "../protocol/schema.ts";
-import { type Call, MAX_MESSAGE_BYTES, type MethodName, type Notification } from "../protocol/types.ts";
+import {
+  type Call,
+  MAX_MESSAGE_BYTES,
+  MAX_PAYLOAD_BYTES,
+  type MethodName,
+  type Notification,
+} from "../protocol/types.ts";
 
 const MOST_IN_A_BATCH = 1000;
 
@@ -32,6 +38,20 @@ function idAtEdge(text: string): JSONRPCID {
   );
   const found = atStart ?? new RegExp(String.raw`${id}\s*\}\s*$`).exec(text.slice(-300));
   return found?.[1] ? (found[1].startsWith('"') ? found[1].slice(1, -1) : Number(found[1])) : null;
+}
+
+/** Results past the size of a message give way to errors, which are small. */
+function batchText(responses: JSONRPCResponse[]): string {
+  let room = MAX_PAYLOAD_BYTES;
+  const texts = responses.map((response) => {
+    const text = room > 0 || response.error ? JSON.stringify(response) : "";
+    room -= Buffer.byteLength(text);
+    if (room > 0 || response.error) return text;
+    return JSON.stringify(
+      refusal(response.id, "internal_error", "This was carried out, but its result does not fit the batch's answer."),
+    );
+  });
+  return `[${texts.join(",")}]`;
 }
 
 export function createEndpoint(call: Call): Endpoint {
@@ -67,7 +87,7 @@ export function createEndpoint(call: Call): Endpoint {
   };
   return async (text) => {
     const response = await answer(text);
-    return response ? JSON.stringify(response) : undefined;
+    return Array.isArray(response) ? batchText(response) : response ? JSON.stringify(response) : undefined;
   };
 }
 

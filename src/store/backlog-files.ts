@@ -61,13 +61,16 @@ export const backlogs: Backlogs = {
   readNotes: (path) => textOf(notesPath(path)),
   passing: (text, storyId) => withPasses(text, (id) => id === storyId || undefined),
 
-  sync(path, text) {
+  exists: existsSync,
+
+  sync(path, text, save) {
     const truth = new Map(parse(text).userStories.map(({ id, passes }) => [String(id), passes ?? false]));
     let wanted = text;
     try {
       wanted = withPasses(read(path).text, (id) => truth.get(id));
     } catch {
-      // A worker broke or deleted it.
+      // A worker broke or deleted it, or the user is in the middle of an edit.
+      if (textOf(path)) save(textOf(path));
     }
     if (!existsSync(path)) writeFileSync(path, wanted);
     else if (textOf(path) !== wanted) replaceFile(realpathSync(path), wanted, statSync(path).mode);

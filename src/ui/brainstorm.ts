@@ -15,7 +15,7 @@ export function beginBrainstorm(
   app: App,
   name: "brainstorm" | "interview",
   idea: string,
-  onDraft: (draft: GoalSpec) => Promise<string>,
+  onDraft: (draft: GoalSpec, wasAnswered: boolean) => Promise<string>,
 ): void {
   if (!app.hasUI) throw new UsageError("A brainstorm needs someone to answer. Run it in the terminal or in RPC mode.");
   const { pi } = app.instance;
@@ -24,13 +24,15 @@ export function beginBrainstorm(
     app.endBrainstorm = undefined;
   };
   app.endBrainstorm = end;
+  let wasAnswered = false;
   pi.on("message_end", ({ message }) => {
+    wasAnswered ||= message.role === "user";
     if (app.endBrainstorm !== end || message.role !== "assistant") return;
     const block = [...textOf(message.content).matchAll(BLOCK)].at(-1)?.[1];
     if (block === undefined) return;
     const take = async (): Promise<string> => {
       const { objective, criteria = [] } = parseJsonFile("GoalFile", "The model's goal block", block);
-      return onDraft({ objective, criteria });
+      return onDraft({ objective, criteria }, wasAnswered);
     };
     // Not awaited: it may open a dialog, and the run must be able to end.
     take().then(

@@ -1,6 +1,6 @@
 // The footer status and the widget.
 import { type ExtensionContext, modeOf } from "../pi/api.ts";
-import { matchesKey, truncateToWidth } from "../pi/tui.ts";
+import { editorHasFocus, matchesKey, truncateToWidth } from "../pi/tui.ts";
 import { budgetOf, criterionLines, describeWorker, stagesOf, stateOf } from "../protocol/describe.ts";
 import { oneLine } from "../protocol/text.ts";
 import type { Goal, Worker } from "../protocol/types.ts";
@@ -41,6 +41,7 @@ export function showGoal({ engine, call }: GoalSession, ctx: ExtensionContext): 
   const { ledger, roster } = engine;
   const isTerminal = modeOf(ctx) === "tui";
   let shown = "[]";
+  let screen: object | undefined;
   let redraw: NodeJS.Timeout | undefined;
   let clock: NodeJS.Timeout | undefined;
 
@@ -54,10 +55,13 @@ export function showGoal({ engine, call }: GoalSession, ctx: ExtensionContext): 
     ui.setStatus(KEY, goal ? `goal: ${stateOf(goal)}` : undefined);
     if (!goal || !isTerminal) ui.setWidget(KEY, goal ? lines.map(([, text]) => text) : undefined);
     else
-      ui.setWidget(KEY, (_, theme) => ({
-        render: (width) => lines.map(([colour, text]) => truncateToWidth(` ${theme.fg(colour, text)}`, width, "…")),
-        invalidate() {},
-      }));
+      ui.setWidget(KEY, (tui, theme) => {
+        screen = tui;
+        return {
+          render: (width) => lines.map(([colour, text]) => truncateToWidth(` ${theme.fg(colour, text)}`, width, "…")),
+          invalidate() {},
+        };
+      });
   };
   const schedule = (): void => {
     redraw ??= setTimeout(() => draw(ledger.view()), REDRAW_MS);
@@ -67,7 +71,13 @@ export function showGoal({ engine, call }: GoalSession, ctx: ExtensionContext): 
 
   // Pi's own Esc only aborts a run, and there is none during a verification.
   const stopListening = ui.onTerminalInput((data) => {
-    if (matchesKey(data, "escape") && ledger.goal?.activity === "verifying" && ctx.isIdle() && !ui.getEditorText()) {
+    if (
+      matchesKey(data, "escape") &&
+      ledger.goal?.activity === "verifying" &&
+      ctx.isIdle() &&
+      !ui.getEditorText() &&
+      editorHasFocus(screen)
+    ) {
       call("goal/pause", {}).catch(() => {});
     }
     return undefined;

@@ -1,6 +1,6 @@
 // What a person types after /goal.
 import { type GoalOptions, UsageError } from "../protocol/options.ts";
-import { SUBCOMMANDS } from "./names.ts";
+import { OPTIONS, SUBCOMMANDS } from "./names.ts";
 
 export const USAGE =
   "Usage: /goal <objective> [--check CMD] [--criterion TEXT] [--protect GLOB] [--tokens 100k] [--cost 5] [--for 2h] [--worker] [--worktree], or /goal status|edit|pause|resume|complete|clear|log|settings";
@@ -14,6 +14,12 @@ const WHOLLY_QUOTED = new RegExp(`^(?:${QUOTED})$`, "u");
 /** After "start" or "edit", such a word makes that the objective's own verb. */
 const SENTENCE_GOES_ON =
   /^(the|an?|my|our|all|each|every|this|these|its|up|on|with|by|from|over|(?!\w*thing)[a-z]{3,}ing)\s/;
+
+const NAMES = OPTIONS.map((option) => option.slice(2)).join("|");
+/** An option after the wrong dash, or one that a stray apostrophe has swallowed. */
+const MISTYPED = new RegExp(String.raw`^(?:[-–—]|[–—]-)(?:${NAMES})(?:=|$)|^'.*\s--(?:${NAMES})\s.*\s'`, "su");
+const NOT_OBJECTIVES = /^(-\w|\?|help|stop|cancel|abort|kill|quit|exit|end|off|done|show|list|continue|reset)$/i;
+const SETTING = /^(limits\.|evaluator\.|worker\.|(workerPrompt|retryDelaysSec|inlineStart|toolVisibility|socket)\b)/i;
 
 export interface GoalArgs {
   objective: string;
@@ -40,6 +46,8 @@ export function parseGoalArgs(text: string): GoalArgs {
       from = start + word.length;
       break;
     }
+    if (MISTYPED.test(word))
+      throw new UsageError(`${JSON.stringify(word.slice(0, 40))} looks like a mistyped option, or has an open quote.`);
     if (!name) continue;
     pieces.push(text.slice(from, start).trim());
     const list = LISTS.find((known) => known === name);
@@ -75,7 +83,11 @@ export function splitSubcommand(text: string, hasGoal: boolean): { subcommand: s
   if (!word) return { subcommand: "status", rest };
   const takesWords =
     ((word === "start" || (word === "edit" && hasGoal)) && !SENTENCE_GOES_ON.test(rest)) ||
-    (word === "settings" && /^(limits\.|evaluator\.|worker\.|[a-z]+[A-Z]|socket\b)\S*\s+\S+$/.test(rest));
+    (word === "settings" && SETTING.test(rest));
   const fits = SUBCOMMANDS.includes(word) && (!rest || rest.startsWith("--") || takesWords);
+  const letters = (name: string): string => [...new Set(name.toLowerCase())].sort().join("");
+  const isSlip = NOT_OBJECTIVES.test(word) || SUBCOMMANDS.some((name) => letters(name) === letters(word));
+  if (!fits && !rest && isSlip)
+    throw new UsageError(`There is no /goal ${word}. To make that the objective, use /goal start ${word}.`);
   return fits ? { subcommand: word, rest } : { subcommand: "start", rest: text };
 }

@@ -1,7 +1,7 @@
 import type { App } from "../app.ts";
 import { createLog, describeGoal, describeWorker } from "../protocol/describe.ts";
-import { specFrom, UsageError } from "../protocol/options.ts";
-import { plain } from "../protocol/text.ts";
+import { addedTo, specFrom, UsageError } from "../protocol/options.ts";
+import { oneLine, plain } from "../protocol/text.ts";
 import { type GoalArgs, parseGoalArgs, splitSubcommand, USAGE } from "./goal-args.ts";
 import { settingsCommand } from "./settings-command.ts";
 import { startGoal } from "./start-goal.ts";
@@ -12,7 +12,7 @@ const LOG_EVENTS = 200;
 
 async function edit(app: App, { objective, options }: GoalArgs): Promise<string> {
   const { goal } = await app.call("goal/get", {});
-  const { mode, worktree, ...change } = specFrom(objective, options);
+  const { mode, worktree, ...change } = addedTo(goal ?? {}, specFrom(objective, options));
   if (mode) throw new UsageError("A goal's mode cannot change. Start a new goal.");
   if (goal && Object.keys(change).length === 0) {
     if (!app.hasUI) throw new UsageError("Give the new objective or an option.");
@@ -22,7 +22,9 @@ async function edit(app: App, { objective, options }: GoalArgs): Promise<string>
     change.objective = edited;
   }
   await app.call("goal/update", { ...change, ...(goal && { goalId: goal.id, ifRevision: goal.revision }) });
-  return "Goal updated.";
+  return change.objective && goal
+    ? `Goal updated. Its objective was: ${oneLine(goal.objective, 1000)}`
+    : "Goal updated.";
 }
 
 async function log({ call }: App): Promise<string> {

@@ -1,6 +1,7 @@
 import type { App } from "../app.ts";
 import { describeGoal, stagesOf } from "../protocol/describe.ts";
 import { specFrom, UsageError } from "../protocol/options.ts";
+import { plain } from "../protocol/text.ts";
 import type { Goal } from "../protocol/types.ts";
 import { beginBrainstorm } from "./brainstorm.ts";
 import { parseGoalArgs } from "./goal-args.ts";
@@ -27,7 +28,9 @@ export async function start(app: App, text: string): Promise<string> {
 }
 
 export async function brainstorm(app: App, idea: string): Promise<undefined> {
-  beginBrainstorm(app, "interview", idea, ({ objective, criteria = [] }) => {
+  beginBrainstorm(app, "interview", idea, async ({ objective, criteria = [] }, wasAnswered) => {
+    if (!wasAnswered && !(await app.ui.confirm("Start without questions?", plain(objective))))
+      return "Nothing was started. Go on in chat.";
     app.endBrainstorm?.();
     // Only their words: nobody has accepted a check that the model wrote.
     const texts = criteria.map((criterion) => (typeof criterion === "string" ? criterion : criterion.text));
@@ -46,7 +49,7 @@ export async function status(app: App): Promise<string> {
 export async function cancel(app: App): Promise<string> {
   const wasBrainstorming = app.endBrainstorm !== undefined;
   app.endBrainstorm?.();
-  if (wasBrainstorming) return "The brainstorm is cancelled.";
+  if (wasBrainstorming && !(await app.call("goal/get", {})).goal?.stages) return "The brainstorm is cancelled.";
   const { id, workspace } = await pipelineOf(app);
   await app.call("goal/clear", { goalId: id });
   return `The pipeline is cancelled.${workspace ? ` Any work that it did stays in ${workspace.path}.` : ""}`;

@@ -34,7 +34,7 @@ function save(file: string, path: string[], value: unknown): void {
 /** With no text, shows the settings in force. With `name value`, saves one in the user's own. */
 export function settingsCommand({ settings: raw, engine }: App, text: string): string {
   const file = join(agentDir(), "settings.json");
-  const [name, value] = text.split(/\s+/);
+  const [, name, value] = /^(\S+)\s*(.*)/s.exec(text) ?? [];
   if (name && value) {
     const path = name.split(".");
     const changed = merged(

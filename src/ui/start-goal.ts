@@ -4,7 +4,7 @@ import { oneLine } from "../protocol/text.ts";
 import type { GoalSpec } from "../protocol/types.ts";
 
 /** Creates the goal. An unfinished one is replaced only if the person agrees. */
-export async function startGoal({ call, ui, hasUI }: App, spec: GoalSpec): Promise<string> {
+export async function startGoal({ call, ui, hasUI, info }: App, spec: GoalSpec): Promise<string> {
   const { goal: old } = await call("goal/get", {});
   const replace = !!old && old.status !== "complete";
   if (replace && !hasUI)
@@ -14,5 +14,8 @@ export async function startGoal({ call, ui, hasUI }: App, spec: GoalSpec): Promi
   // The answer was about that goal, not one that a host has made since.
   if (replace) await call("goal/get", { goalId: old.id });
   const { goal } = await call("goal/create", { ...spec, replace });
-  return `Goal started${goal.workspace ? ` in ${goal.workspace.path}` : ""}.`;
+  const isElsewhere = goal.workspace && goal.workspace.path !== info.cwd;
+  return isElsewhere
+    ? `Goal started in ${goal.workspace?.path}, from your last commit: uncommitted work is not there.`
+    : "Goal started.";
 }

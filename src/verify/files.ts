@@ -13,6 +13,7 @@ import {
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { setImmediate as yieldToPi } from "node:timers/promises";
 import type { Files, Fingerprints } from "../controller/ports.ts";
+import { git } from "../git/index.ts";
 import { listed } from "../git/run.ts";
 import { invalidParams } from "../protocol/errors.ts";
 
@@ -116,9 +117,8 @@ export const files: Files = {
     return prints;
   },
 
-  async writtenSince(cwd, time) {
-    const candidates =
-      (await listed(cwd, "ls-files", "--modified", "--others", "--exclude-standard")) ?? (await walk(cwd));
+  async writtenSince(cwd, time, commit) {
+    const candidates = await (commit ? git.changedFrom(cwd, commit) : allFiles(cwd));
     return candidates.filter(
       (path) => (statOf(join(cwd, path), lstatSync)?.ctimeMs ?? Infinity) >= time - CLOCK_SLACK_MS,
     );

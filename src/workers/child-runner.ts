@@ -1,6 +1,12 @@
 import { mkdirSync } from "node:fs";
 import type { Job, RunEnd, Runner, Supervisor } from "../controller/agents.ts";
-import { type ExtensionAPI, type ExtensionContext, type ExtensionUIContext, projectTrust } from "../pi/api.ts";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  type ExtensionUIContext,
+  projectTrust,
+  startingProvider,
+} from "../pi/api.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { plain } from "../protocol/text.ts";
 import type { Dialog, DialogAnswer } from "../protocol/types.ts";
@@ -8,7 +14,7 @@ import { Child } from "./child.ts";
 import { sweep } from "./processes.ts";
 import { toolAccess } from "./tool-access.ts";
 
-/** One for the workers and one for an evaluator on another model. */
+/** One for those who work and one for those who judge. */
 const MOST_IDLE = 2;
 const RESET_MS = 10_000;
 
@@ -45,6 +51,8 @@ export class ChildRunner implements Runner {
     signal.addEventListener("abort", stop);
     try {
       const args = ["--model", job.model, "--thinking", this.#pi.getThinkingLevel()];
+      // A worker can write AGENTS.md, which would be its judge's system prompt.
+      if (job.reportTool === "submit_verdict") args.push("--no-context-files");
       const setup = JSON.stringify([job.cwd, args]);
       const idle = this.#takeIdle(setup);
       child = idle?.child;
@@ -75,7 +83,7 @@ export class ChildRunner implements Runner {
   #spawn({ cwd, model }: Job, args: string[]): Child {
     const ctx = this.#ctx;
     if (this.#sessionDir) mkdirSync(this.#sessionDir, { recursive: true, mode: 0o700 });
-    const keepsApiKey = model.startsWith(`${ctx.model?.provider}/`);
+    const keepsApiKey = model.startsWith(`${startingProvider(ctx)}/`);
     return new Child({ home: ctx.cwd, cwd, trusted: projectTrust(ctx), keepsApiKey, args }, this.#sessionDir);
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { type DialogHandler, type PiProcess, spawnPi } from "../../clients/typescript/pi-connection.ts";
-import type { AgentEvent, RunEnd, Supervisor } from "../controller/agents.ts";
+import type { AgentEvent, RequestKind, RunEnd, Supervisor } from "../controller/agents.ts";
 import { type ChildOptions, childCommand } from "../pi/child-command.ts";
 import { packagePath } from "../protocol/package.ts";
 import { type ChildJob, createLink, LINK } from "./link.ts";
@@ -61,7 +61,7 @@ export class Child {
     const link = createLink(
       (text) => void connection.request({ type: "prompt", message: `/${LINK} ${text}` }).catch(() => {}),
     );
-    link.addMethod("admit", ({ kind }: { kind: "turn" | "upkeep" }) => supervisor.admit(kind));
+    link.addMethod("admit", ({ kind }: { kind: RequestKind }) => supervisor.admit(kind));
     link.addMethod("news", () => supervisor.news());
     link.addMethod("observe", (event: AgentEvent) => supervisor.observe(event));
     const stopListening = connection.onStatus(LINK, (text) => void link.receiveAndSend(JSON.parse(text)));

@@ -7,7 +7,8 @@ const object = (properties: object, required: string[]): object => ({ type: "obj
 
 const DECLARATIONS: Record<ReportTool, { description: string; parameters: object }> = {
   update_goal: {
-    description: "End this goal attempt: complete (to be verified), blocked (ask the user in note) or waiting (for seconds).",
+    description:
+      "End this goal attempt: complete (to be verified), blocked (ask the user in note) or waiting (for seconds).",
     parameters: object(
       { status: { type: "string", enum: ["complete", "blocked", "waiting"] }, note: text, seconds: { type: "number" } },
       ["status"],

@@ -76,6 +76,7 @@ test("bad usage exits 2 and a failure 1, each with its cause", async () => {
   const cases = [
     [["run"], 2, "Give an objective"],
     [["run", "x", "--chek", "y"], 2, "unknown option"],
+    [["run", "fix", "it", "--protect", "a", "b"], 2, '"b" stands apart'],
     [["run", "x", "--for", "soon"], 2, "--for needs"],
     [["run", "--file", "bad.json"], 2, "bad.json:3:14: /critera: is not a known property"],
     [["run", "x", "--cwd", "nowhere"], 2, "not a folder"],
@@ -106,6 +107,10 @@ test("a detached run is steered from the command line, asks its clients, and end
     expect(await json("list")).toMatchObject([{ socket, goal: { objective: "Make it" } }]);
     expect(await goalctl("wait", "--timeout", "10ms")).toMatchObject({ code: 4 });
     expect((await json("update", "--cost", "3")).goal.limits.costUsd).toBe(3);
+    expect((await json("update", "--criterion", "Neat")).goal.criteria).toMatchObject([
+      { check: CHECK[1] },
+      { id: "c2" },
+    ]);
     await goalctl("steer", "Go", "on");
     // With nobody attached to answer, the write is declined.
     expect((await space.model.request("worker", 3)).fresh).toBe("Declined.");

@@ -91,13 +91,15 @@ test("a script that runs out fails the test loudly", async () => {
 });
 
 test("sockets are off by default, private, shared, kept across sessions and cleaned up", async () => {
-  const kit = await testPi();
+  const kit = await testPi({ git: true });
   const { cwd, env } = kit;
   expect((await refusal(attach({ cwd, env }))).message).toContain("No Pi with a goal socket");
   const served = await kit.startAnother(["--goal-socket"]);
   const [{ socket }] = await list({ env });
   expect([socket, dirname(socket)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
   kit.write("deep/file", "");
+  kit.git("init", "nested");
+  expect((await refusal(attach({ cwd: joinPath(cwd, "nested"), env }))).message).toContain("No Pi");
   await using first = await attach({ cwd: joinPath(cwd, "deep"), env });
   await using second = await attach({ socket });
   await served.pi.request({ type: "new_session" });

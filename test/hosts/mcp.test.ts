@@ -78,5 +78,20 @@ test("it refuses checks, folders outside its own, a shared folder and spending o
   expect(await why("goal_update", { goalId: "b", limits: { costUsd: 4 } })).toContain("Only $3");
   await call("goal_pause", { goalId: "a" });
   await call("goal_update", { goalId: "b", limits: { costUsd: 8 } });
-  expect((await call("goal_resume", { goalId: "a" })).goal.limits.costUsd).toBe(2);
+  expect((await call("goal_resume", { goalId: "a" })).goal.limits.costUsd).toBeCloseTo(2, 2);
+
+  const nested = await mcp(space, "--cwd", "sub", "--max-cost", "400");
+  expect((await nested.call("goal_create", { objective: "z" })).error.message).toContain("Goal a is active");
+  expect((await nested.call("goal_create", { objective: "z", start: false })).goal.limits.costUsd).toBe(25);
+});
+
+test("clearing a goal and restarting gives no money back", async () => {
+  const space = await workspace({ script: { main: [{ ...report("blocked"), usage: { input: 150_000, output: 0 } }] } });
+  const first = await mcp(space, "--max-cost", "1");
+  await first.call("goal_create", { objective: "x", id: "a" });
+  await first.call("goal_wait", { goalId: "a" });
+  await first.call("goal_clear", { goalId: "a" });
+  await first.client.close();
+  const { call } = await mcp(space, "--max-cost", "1");
+  expect((await call("goal_create", { objective: "x", limits: { costUsd: 1 } })).error.message).toContain("Only $0.85");
 });

@@ -192,6 +192,9 @@ describe.each(PIS.flatMap((pi) => Object.keys(TRANSPORTS).map((name) => ({ pi, n
         { id: "u" },
         { id: "g", result: { goal: { objective: "Second" } } },
       ]);
+      await client.update({ objective: "x".repeat(100_000) });
+      const many = await exchange(Array.from({ length: 100 }, (_, id) => call(id, "goal/get")));
+      expect([many.length, JSON.stringify(many).length < 4 * 1024 * 1024]).toEqual([100, true]);
       expect(await exchange([call(undefined, "goal/get"), call(0, "goal/get")])).toMatchObject([{ id: 0 }]);
     });
   },

@@ -55,6 +55,8 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(await command(client, "/goal Something else")).toBe("The goal was kept.");
     expect(await command(client, "/goal pause")).toBe("Goal paused.");
     await command(client, "/goal edit");
+    await command(client, "/goal edit --criterion More");
+    expect((await goal()).criteria).toHaveLength(3);
     await command(client, "/goal resume --cost 6 --no-deadline");
     expect(await goal()).toMatchObject({
       status: "active",

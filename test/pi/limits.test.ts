@@ -83,7 +83,8 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     const criteria = [{ text: "Long enough", check: "test $(wc -l < log) -ge 30" }];
     const migrate = await play(
       kit,
-      ({ index }) => (index > 24 && index % 2 ? "More to do." : bash("echo step >> log")),
+      ({ index }) =>
+        index > 24 && index % 2 ? "More to do." : bash("echo step >> log; git add -A; git commit -qm Step"),
       { criteria },
     );
     expect(migrate.goal).toMatchObject({ status: "complete", usage: { attempts: 6 } });
@@ -121,6 +122,11 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     const limited = httpError(429, "Slow down");
     expect((await play(kit, [limited, limited, limited, "Back."])).goal.status).toBe("complete");
     expect(seen.of("goal/updated").filter(({ goal }) => goal.waitingFor?.kind === "provider")).toHaveLength(1);
+
+    const spread = await play(kit, (request) =>
+      request.index >= 16 ? "Back." : request.index % 4 === 3 ? busywork(request) : limited,
+    );
+    expect(spread.goal).toMatchObject({ status: "complete", usage: { attempts: 5 } });
 
     const stops = async (reply) =>
       play(kit, () => reply).then(({ goal, requests }) => [goal.status, goal.reason.code, requests.length]);

@@ -1,8 +1,9 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { approve, bash, call, hang, report, verdict, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
-import { DONE, FINISH, fixture, has, latch, PIS, refusal, testPi } from "../support/kit.ts";
+import { DONE, FINISH, fixture, has, isAlive, latch, PIS, pidIn, refusal, testPi } from "../support/kit.ts";
 
 const plan = (tasks = [{ id: "t1", text: "Write done" }], more = {}) =>
   call("submit_plan", { spec: "The spec", plan: "The plan", testSpec: "The tests", tasks, ...more });
@@ -265,4 +266,94 @@ test("a backlog never commits the user's work, survives a kill, and hands a refu
     '?? "plans/my prd.json"',
     expect.stringContaining('"passes":true'),
   ]);
+});
+
+const PRD = JSON.stringify({ branchName: "work", userStories: [{ id: "A", title: "First" }] });
+const BACKLOG = { ...DONE, mode: "backlog" };
+
+test("a backlog stops rather than commit what the user writes meanwhile, and takes up a story that they add", async () => {
+  const edit = () => {
+    kit.write("mine", "written during the run");
+    kit.write("prd.json", PRD.replace("]", ',{"id":"B","title":"Second"}]'));
+    return { text: "Done.", delayMs: 100 };
+  };
+  const later = (reply) => (request) => sleep(30).then(() => reply(request));
+  const evaluator = [approve, approve, approve, verdict({ objective: "unmet" }), approve];
+  const kit = await testPi({
+    git: true,
+    files: { "prd.json": PRD },
+    script: { worker: [FINISH[0], later(edit), "B too.", write("fix", ""), "Fixed."], evaluator },
+  });
+  expect((await kit.client.run({ ...BACKLOG, evaluator: {} })).reason).toEqual({
+    code: "needs_input",
+    message: expect.stringContaining("changed mine."),
+  });
+  rmSync(join(kit.cwd, "mine"));
+  await kit.client.resume();
+  expect(stages((await kit.client.wait()).goal)).toEqual(["A complete 1", "B complete 1"]);
+  expect([kit.git("log", "--format=%s"), kit.git("status", "--porcelain")]).toEqual([
+    "Fix what the final verification found\nB: Second\nA: First\nStart",
+    "",
+  ]);
+});
+
+test("a backlog keeps a file that it must replace, a pause ends its commit hook, and it comes back to its branch", async () => {
+  const kit = await testPi({
+    git: true,
+    files: { "prd.json": PRD },
+    script: { worker: [bash("echo , >> prd.json; touch done"), "Done."] },
+  });
+  kit.write(".git/hooks/pre-commit", "#!/bin/sh\ntest -f .git/pid || { echo $$ > .git/pid; sleep 600; }");
+  chmodSync(join(kit.cwd, ".git/hooks/pre-commit"), 0o755);
+  await kit.client.create(BACKLOG);
+  const hook = await pidIn(kit, ".git/pid");
+  await kit.client.pause();
+  expect([isAlive(hook), (await kit.client.artifacts()).artifacts.at(-1).content]).toEqual([false, `${PRD},\n`]);
+  kit.git("switch", "main");
+  await kit.client.resume();
+  expect([(await kit.client.wait()).goal.status, kit.git("log", "--format=%s", "work")]).toEqual([
+    "complete",
+    "A: First\nStart",
+  ]);
+});
+
+test("ignored files and the user's own worktree are never lost", async () => {
+  const kit = await testPi({
+    git: true,
+    files: { "prd.json": PRD, ".gitignore": "done\n.env" },
+    script: { worker: FINISH },
+  });
+  const { workspace } = await kit.client.run({ ...DONE, mode: "worker", worktree: true });
+  kit.git("worktree", "add", "-b", "work", "../mine");
+  await kit.client.create({ ...BACKLOG, worktree: true, start: false });
+  kit.git("-C", "../mine", "clean", "-f");
+  await kit.client.clear();
+  expect([existsSync(join(workspace.path, "done")), has(kit, "../mine/prd.json")]).toEqual([true, true]);
+
+  kit.write("../mine/.env", "the branch's");
+  for (const args of [
+    ["add", "-f", ".env"],
+    ["commit", "-m", "Env"],
+    ["switch", "--detach"],
+  ])
+    kit.git("-C", "../mine", ...args);
+  kit.write(".env", "my secret");
+  expect([(await refusal(kit.client.create(BACKLOG))).message, kit.read(".env")]).toEqual([
+    expect.stringContaining("overwritten"),
+    "my secret",
+  ]);
+});
+
+test("QA runs the checks that the project had, even once a worker has removed them", async () => {
+  const worker = [write("package.json", "{}"), report("complete"), "No idea."];
+  const kit = await testPi({ files: { "package.json": '{"scripts": {"test": "false"}}' }, script: { worker } });
+  const pipeline = { planning: false, verification: false };
+  const goal = await kit.client.run({
+    objective: "Pass",
+    mode: "pipeline",
+    pipeline,
+    evaluator: false,
+    limits: { attempts: 1 },
+  });
+  expect(goal.verdict).toMatchObject({ stage: "qa", criteria: [{ id: "test", state: "unmet" }] });
 });

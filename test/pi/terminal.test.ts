@@ -40,6 +40,14 @@ describe.skipIf(isMissing).each(PIS)("Pi $version in a terminal", (pi) => {
     await sees(/◆ goal verdict: c1 unmet/);
     tmux("resize-window", "-x", "160");
     await sees(new RegExp(`^ ◆ ${objective}$`, "m"));
+    // This Esc only closes a picker.
+    tmux("send-keys", "C-l");
+    await sees(/subagent \[scripted\]/);
+    tmux("send-keys", "Escape");
+    await sees(/^(?![\s\S]*subagent \[scripted\])/);
+    await type("/goal ", "/goal");
+    tmux("send-keys", "Enter");
+    await sees(/Goal: 把导入器.*\n verifying/);
     tmux("send-keys", "Escape");
     await sees(/goal: paused \(requested\)/);
     tmux("send-keys", "C-o");

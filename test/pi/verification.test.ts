@@ -142,7 +142,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     const criteria = [
       { id: "hangs", text: "a", check: "setsid sleep 600 & echo $! > hung; echo started; sleep 600", timeoutSec: 1 },
       { id: "floods", text: "b", check: "yes | head -c 200000000; printf '\\033[31mthe end\\033[0m' >&2; exit 3" },
-      { id: "leaves", text: "c", check: "sleep 600 & echo $! > left" },
+      { id: "leaves", text: "c", check: "set -m; sleep 600 & echo $! > left" },
       { id: "uses", text: "d", check: '[[ $GREETING == hello ]] && kill -0 "$(cat left)" && cat && wait' },
     ];
     const goal = await kit.client.run({ ...DONE, criteria, limits: { attempts: 1 } });

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { approve, bash, call, hang, report, together, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
 import {
+  busywork,
   CURRENT,
   chat,
   DONE,
@@ -228,6 +229,16 @@ describe.skipIf(!CURRENT)("pi-subagents", () => {
     expect(ended(seen)).toEqual(["completed"]);
     expect(kit.model.of("main")).toHaveLength(3);
   });
+
+  test.each([true, false])(
+    "a run that the model starts (async: %s) is stopped once the budget is spent",
+    async (async) => {
+      const subagent = (request) => ({ ...busywork(request), delayMs: 50 });
+      const kit = await withSubagents({ main: [launch({ async }), report("waiting")], subagent });
+      expect((await kit.client.run({ ...DONE, limits: { tokens: 600 } })).reason.code).toBe("tokens");
+      expect((await kit.client.workers()).workers).toMatchObject([{ state: expect.stringMatching(/stopped|failed/) }]);
+    },
+  );
 
   test("a pause stops the goal's run, whose end starts no turn", async () => {
     const kit = await withSubagents({ main: [launch(), "On its way.", "Hello."], subagent: hang });

@@ -101,7 +101,13 @@ export class Simulation {
       const move = this.pick("call", "call", "fail", "stop", "report", "report", "hang", "fault", "crash");
       await pause(move === "hang" ? 1e9 : this.pick(1, 200), signal);
       if (signal.aborted) break;
-      supervisor.observe({ type: "reply", text: "Simulated.", spend: { ...NO_SPEND, input: 100 } });
+      supervisor.observe({
+        type: "reply",
+        text: "Simulated.",
+        ok: true,
+        at: Date.now(),
+        spend: { ...NO_SPEND, input: 100 },
+      });
       if (move === "stop") break;
       if (move === "fault") return { kind: "fault", error: this.pick("429 rate limit", "503", "401", "billing") };
       if (move === "crash") return { kind: "crashed", error: "Simulated." };

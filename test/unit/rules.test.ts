@@ -93,7 +93,7 @@ test("past the deadline a running tool gets a minute, and a request may finish",
   const cutOffAfter = (ms) => [tool, request].map((run) => run.checkClock(Date.now() + ms) ?? run.cutOff?.by);
   expect([cutOffAfter(20_000), cutOffAfter(61_000)]).toEqual([
     [undefined, undefined],
-    ["deadline", undefined],
+    ["limit", undefined],
   ]);
 });
 

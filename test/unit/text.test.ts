@@ -60,6 +60,8 @@ test.each([
 test.each([
   ["fix it --chek x", "Unknown option --chek"],
   ["fix it --check", "needs a value"],
+  ["fix it —cost 1", "mistyped option"],
+  ["keep 'em green --cost 1 --criterion 'docs ok'", "open quote"],
   ['fix it --check "npm test', "not closed"],
   ["fix it --check npm test", "in quotes"],
 ])("/goal %s is refused", (text, message) => expect(() => parseGoalArgs(text)).toThrow(message));
@@ -77,6 +79,10 @@ test.each([
   ["settings page", "start", "settings page"],
   ["settings limits.costUsd 5", "settings", "limits.costUsd 5"],
 ])("/goal %s is %s", (text, subcommand, rest) => expect(splitSubcommand(text, true)).toEqual({ subcommand, rest }));
+
+test.each(["stop", "pasue", "-h"])("/goal %s starts nothing", (text) =>
+  expect(() => splitSubcommand(text, false)).toThrow("There is no"),
+);
 
 test("limits are read as people write them, or refused", () => {
   const now = Date.parse("2027-01-02T12:00:00Z");

@@ -1,24 +1,34 @@
 // The goals of one MCP server: a record of each on disk, and a Pi for each that is active or in use.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Goal, type GoalClient, GoalError, type GoalResult } from "../../../clients/typescript/index.ts";
 import { goalctlHome } from "../../protocol/sockets.ts";
 import { digest } from "../../protocol/text.ts";
 import { replaceFile } from "../../store/folder.ts";
+import { startTimeOf } from "../../store/lock.ts";
 import { type LaunchOptions, launch } from "../launch.ts";
 
 /** So that a run of calls on a stopped goal starts one Pi. */
 const IDLE_MS = 10_000;
+const SPENT = "spent-by-cleared";
 
 export interface GoalRecord extends GoalResult {
   cwd: string;
   sessionFile: string | null;
+  /** Of the Pi that wrote it. */
+  pid: number | undefined;
 }
 
 interface Open {
   client: Promise<GoalClient>;
   users: number;
   idle?: NodeJS.Timeout;
+}
+
+function recordsIn(folder: string): GoalRecord[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(".json"))
+    .map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")));
 }
 
 export class Fleet {
@@ -53,12 +63,29 @@ export class Fleet {
 
   /** Oldest first. */
   async all(): Promise<GoalRecord[]> {
-    const stored = readdirSync(this.#folder)
-      .filter((name) => name.endsWith(".json"))
-      .map((name): GoalRecord => JSON.parse(readFileSync(join(this.#folder, name), "utf8")));
+    const stored = recordsIn(this.#folder);
     // One whose folder is gone must not keep the others from being listed.
     const records = await Promise.all(stored.map((record) => this.current(record.goal.id).catch(() => record)));
     return records.sort((a, b) => a.goal.createdAt.localeCompare(b.goal.createdAt));
+  }
+
+  /** The active goals of this user's servers in other folders. */
+  elsewhere(): GoalRecord[] {
+    const all = dirname(this.#folder);
+    const folders = readdirSync(all)
+      .map((name) => join(all, name))
+      .filter((folder) => folder !== this.#folder);
+    return folders.flatMap(recordsIn).filter(({ goal, pid }) => goal.status === "active" && pid && startTimeOf(pid));
+  }
+
+  /** Clearing a goal gives no money back. */
+  get spentByCleared(): number {
+    const path = join(this.#folder, SPENT);
+    return existsSync(path) ? Number(readFileSync(path, "utf8")) : 0;
+  }
+
+  set spentByCleared(costUsd: number) {
+    replaceFile(join(this.#folder, SPENT), String(costUsd));
   }
 
   /** Runs `action` with the goal's Pi. `cwd` is for a goal that does not exist yet. */
@@ -91,7 +118,10 @@ export class Fleet {
       const client = await launch({ ...this.#launch, cwd, piArgs });
       const save = ({ goal, seq }: { goal: Goal | null; seq: number }): void => {
         if (goal)
-          replaceFile(this.#pathOf(id), JSON.stringify({ goal, seq, cwd, sessionFile: client.info.session.file }));
+          replaceFile(
+            this.#pathOf(id),
+            JSON.stringify({ goal, seq, cwd, sessionFile: client.info.session.file, pid: client.pid }),
+          );
         else rmSync(this.#pathOf(id), { force: true });
         this.#closeWhenIdle(id, open);
       };

@@ -53,14 +53,16 @@ export function createHandlers(
     const mayGetWorktree = spec.worktree ?? spec.mode === "pipeline";
     // Even a paused backlog switches its folder's branch.
     if (starts || spec.mode === "backlog") policy.assertRoom(rest, mayGetWorktree ? undefined : cwd);
-    const limits = policy.capped(rest, spec.limits);
+    if (spec.limits?.costUsd !== undefined) policy.capped(rest, spec.limits);
     const begin = async (client: GoalClient): Promise<GoalResult> => {
-      const created = await client.create({ ...spec, id, limits, start: starts && !mayGetWorktree });
-      if (!starts || !mayGetWorktree) return created;
+      // Only Pi knows where the goal will work, and what its default cost limit is.
+      const looksFirst = mayGetWorktree || policy.capsCost;
+      const created = await client.create({ ...spec, id, start: starts && !looksFirst });
+      if (!looksFirst) return created;
       try {
-        // Only now is it known where it will work: Pi may already run in a worktree, or outside git.
-        policy.assertRoom(rest, workFolder({ goal: created.goal, cwd }));
-        return await client.resume();
+        if (starts) policy.assertRoom(rest, workFolder({ goal: created.goal, cwd }));
+        const limits = policy.capped(rest, spec.limits, created.goal, true);
+        return await (starts ? client.resume({ limits }) : client.update({ limits }));
       } catch (error) {
         await client.clear();
         throw error;
@@ -134,7 +136,7 @@ export function createHandlers(
         // Paused first, so that its spending is final. A complete goal refuses that, and needs none.
         const { goal } = await client.pause().catch(() => client.get());
         const result = await client.clear();
-        policy.spentByCleared += goal?.usage.costUsd ?? 0;
+        fleet.spentByCleared += goal?.usage.costUsd ?? 0;
         return result;
       }),
     ),

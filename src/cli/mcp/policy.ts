@@ -3,22 +3,32 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { type Goal, GoalError, type GoalSpec, type LimitsSpec } from "../../../clients/typescript/index.ts";
 import { invalidParams } from "../../protocol/errors.ts";
-import type { GoalRecord } from "./fleet.ts";
+import type { Fleet, GoalRecord } from "./fleet.ts";
 
 const isWithin = (path: string, folder: string): boolean => join(path, sep).startsWith(join(folder, sep));
 const roundedDown = (dollars: number): number => Math.floor(dollars * 1e6) / 1e6;
 
 export const workFolder = ({ goal, cwd }: Pick<GoalRecord, "goal" | "cwd">): string => goal.workspace?.path ?? cwd;
 
+interface PolicyOptions {
+  allowChecks?: boolean;
+  maxCost: number | undefined;
+  maxGoals: number;
+}
+
 export class Policy {
   readonly root: string;
-  /** Clearing a goal gives no money back. */
-  spentByCleared = 0;
-  readonly #options: { allowChecks?: boolean; maxCost: number | undefined; maxGoals: number };
+  readonly #fleet: Fleet;
+  readonly #options: PolicyOptions;
 
-  constructor(root: string, options: { allowChecks?: boolean; maxCost: number | undefined; maxGoals: number }) {
+  constructor(root: string, fleet: Fleet, options: PolicyOptions) {
+    this.#fleet = fleet;
     this.root = root;
     this.#options = options;
+  }
+
+  get capsCost(): boolean {
+    return this.#options.maxCost !== undefined;
   }
 
   folder(cwd = "."): string {
@@ -49,7 +59,10 @@ export class Policy {
         `${maxGoals} goals are active, this server's limit. Wait for one, or pause one.`,
       );
     const rival =
-      folder && active.find((other) => isWithin(folder, workFolder(other)) || isWithin(workFolder(other), folder));
+      folder &&
+      [...active, ...this.#fleet.elsewhere()].find(
+        (other) => isWithin(folder, workFolder(other)) || isWithin(workFolder(other), folder),
+      );
     if (rival) {
       const advice = 'Wait for it, or create this goal with "worktree": true and "mode": "worker".';
       throw new GoalError("invalid_state", `Goal ${rival.goal.id} is active in ${workFolder(rival)}. ${advice}`);
@@ -57,15 +70,18 @@ export class Policy {
   }
 
   /** `limits` within --max-cost. An active goal holds its whole limit, and any other what it has spent. */
-  capped(others: GoalRecord[], limits: LimitsSpec | undefined, goal?: Goal): LimitsSpec | undefined {
+  capped(others: GoalRecord[], limits: LimitsSpec | undefined, goal?: Goal, isNew = false): LimitsSpec | undefined {
     const { maxCost, maxGoals } = this.#options;
     if (maxCost === undefined) return limits;
     const held = others.map(({ goal: { status, usage, limits: own } }) =>
       Math.max(usage.costUsd, status === "active" ? (own.costUsd ?? Infinity) : 0),
     );
-    const left = roundedDown(Math.max(0, maxCost - this.spentByCleared - held.reduce((sum, cost) => sum + cost, 0)));
+    const left = roundedDown(
+      Math.max(0, maxCost - this.#fleet.spentByCleared - held.reduce((sum, cost) => sum + cost, 0)),
+    );
     const places = Math.max(1, maxGoals - others.filter((other) => other.goal.status === "active").length);
-    const unasked = goal ? Math.min(goal.limits.costUsd ?? Infinity, left) : roundedDown(left / places);
+    // A new goal gets a share, so that the first does not take it all.
+    const unasked = Math.min(goal?.limits.costUsd ?? Infinity, isNew ? roundedDown(left / places) : left);
     const costUsd = limits?.costUsd === undefined ? unasked : (limits.costUsd ?? Infinity);
     if (costUsd > left || costUsd <= 0) {
       throw new GoalError(

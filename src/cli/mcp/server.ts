@@ -31,7 +31,7 @@ export async function serveMcp(options: McpOptions): Promise<void> {
   const root = realpathSync(folderOf(options.cwd));
   const maxCost = options.maxCost === undefined ? undefined : dollars("--max-cost", options.maxCost);
   const fleet = new Fleet(root, options);
-  const handlers = createHandlers(fleet, new Policy(root, { ...options, maxCost }));
+  const handlers = createHandlers(fleet, new Policy(root, fleet, { ...options, maxCost }));
   const ajv = new Ajv({ allowUnionTypes: true });
   const instructions = `Runs Pi coding agents on goals under ${root}, at most ${options.maxGoals} at once. Checks are ${options.allowChecks ? "" : "not "}allowed.`;
   // The SDK's higher-level server takes only Zod schemas; these come from schema/.

@@ -17,7 +17,5 @@ export async function stagedMode({ spec }: GoalState): Promise<StagedMode | unde
 
 /** After its last stage, a staged goal is a worker goal: its own verification comes last. */
 export function courseOf(goal: GoalState, staged: StagedMode | undefined): Course {
-  const stage = activeStage(goal);
-  if (staged && stage) return staged.course(stage.id);
-  return goal.spec.mode === "solo" ? SOLO : WORKER;
+  return staged?.course(activeStage(goal)?.id) ?? (goal.spec.mode === "solo" ? SOLO : WORKER);
 }

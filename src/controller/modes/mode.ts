@@ -16,5 +16,6 @@ export interface StagedMode {
   begin(parts: Parts, goal: GoalState): Promise<GoalState>;
   /** Throws if what happened while the goal was stopped keeps it from going on. */
   resume(parts: Parts, goal: GoalState): Promise<GoalState>;
-  course(stageId: string): Course;
+  /** Without a stage, it is asked about the goal's own verification. undefined leaves that as in worker mode. */
+  course(stageId: string | undefined): Course | undefined;
 }

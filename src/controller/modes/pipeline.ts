@@ -58,7 +58,12 @@ const qa: Course = {
   attempt: (step) => workFromPlan(step, "fix"),
   async verify(step) {
     const own = step.goal.spec.criteria.filter(({ check }) => check);
-    return { findings: await runChecks(step, { criteria: own.length > 0 ? own : step.ports.projectChecks(step.cwd) }) };
+    const project = new Map(
+      [...step.ports.projectChecks(step.cwd), ...step.goal.projectChecks].map((found) => [found.id, found]),
+    );
+    const criteria = own.length > 0 ? own : [...project.values()];
+    // With no findings, the stage counts as skipped.
+    return { findings: criteria.length > 0 ? await runChecks(step, { criteria }) : [] };
   },
 };
 
@@ -80,7 +85,10 @@ async function vetTeam(parts: Parts, goal: GoalState): Promise<void> {
 
 export const pipeline: StagedMode = {
   vet: (parts, goal) => vetTeam(parts, goal).then(() => undefined),
-  begin: async (_, goal) => (goal.spec.pipeline ? withPipelineStages(goal, goal.spec.pipeline) : goal),
+  async begin({ ports }, goal) {
+    const projectChecks = ports.projectChecks(workspaceOf(goal, ports));
+    return goal.spec.pipeline ? withPipelineStages({ ...goal, projectChecks }, goal.spec.pipeline) : goal;
+  },
   resume: (parts, goal) => vetTeam(parts, goal).then(() => goal),
-  course: (stageId) => COURSES[stageId] ?? qa,
+  course: (stageId) => COURSES[stageId ?? ""],
 };

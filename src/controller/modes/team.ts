@@ -46,7 +46,7 @@ function taskBranch(goalKey: string, task: PlanTask): string {
 async function workOn(step: Step, task: PlanTask, inTurn: <T>(action: () => Promise<T>) => Promise<T>): Promise<void> {
   const { git } = step.ports;
   const assignment = prompt("task", { task: fenced("task", `${task.id}: ${task.text}`), plan: planOf(step) });
-  const tree: Worktree = await inTurn(() => git.openWorktree(step.cwd, taskBranch(step.goal.key, task)));
+  const { tree } = await inTurn(() => git.openWorktree(step.cwd, taskBranch(step.goal.key, task)));
   // A merge that a crash or a pause left half done is taken up where it stands.
   let conflicts = await git.conflicts(tree.path);
   if (conflicts.length === 0) await workerAttempt(step, assignment, tree.path);
@@ -70,7 +70,7 @@ async function integrate(step: Step, task: PlanTask, tree: Worktree): Promise<st
   const { git } = step.ports;
   step.signal.throwIfAborted();
   try {
-    await git.commit(tree.path, oneLine(`${task.id}: ${task.text}`, 72));
+    await git.commit(tree.path, oneLine(`${task.id}: ${task.text}`, 72), step.signal);
     const conflicts = await git.merge(tree.path, (await git.head(step.cwd))?.commit ?? "HEAD");
     if (conflicts.length > 0) return conflicts;
     await git.merge(step.cwd, tree.branch);
@@ -81,6 +81,6 @@ async function integrate(step: Step, task: PlanTask, tree: Worktree): Promise<st
     );
   }
   step.record((goal) => ({ ...goal, mergedTasks: [...goal.mergedTasks, task.id] }));
-  await git.dropWorktree(step.cwd, tree);
+  await git.dropWorktree(step.cwd, tree, true);
   return [];
 }

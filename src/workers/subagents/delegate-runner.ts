@@ -84,7 +84,7 @@ export class DelegateRunner implements Runner {
         description: "Used by pi-goalctl only",
         systemPrompt: "Follow the task.",
         systemPromptMode: "append",
-        inheritProjectContext: true,
+        inheritProjectContext: job.reportTool !== "submit_verdict",
         defaultAcceptance: false,
         tools,
         subagentOnlyExtensions: [packagePath("src/workers/subagents/delegate-extension.ts")],

@@ -176,6 +176,8 @@ function M.command(args)
   name = name == "" and "status" or name
   if not vim.list_contains(names(), name) or (text ~= "" and not TAKES_TEXT[name]) then
     say("Usage: :Goal " .. table.concat(names(), "|"), vim.log.levels.ERROR)
+  elseif (name == "start" or name == "edit") and (" " .. text):match("%s%-%-%a") then
+    say("This takes only an objective. For checks and limits, use goalctl create or update.", vim.log.levels.ERROR)
   elseif name == "attach" then
     M.attach(text ~= "" and text or nil)
   elseif name == "detach" then

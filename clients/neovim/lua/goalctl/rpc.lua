@@ -62,7 +62,7 @@ function M.connect(path, handlers)
   }
 end
 
---- The sockets of the Pis that run in `cwd`, or else in the nearest folder above it.
+--- The sockets of the Pis that run in `cwd`, or else nearest above it in its repository.
 function M.find(cwd)
   local folder = (vim.env.PI_GOALCTL_HOME or vim.env.HOME .. "/.pi/goalctl") .. "/sockets"
   local sessions, asked, answered = {}, {}, 0
@@ -86,14 +86,16 @@ function M.find(cwd)
     connection.close()
   end
 
-  for above in vim.fs.parents(vim.uv.fs_realpath(cwd) .. "/.") do
+  local here = vim.uv.fs_realpath(cwd)
+  local top = vim.fs.root(here, ".git") or here
+  for above in vim.fs.parents(here .. "/.") do
     local found = {}
     for _, session in pairs(sessions) do
       if session.cwd == above then
         table.insert(found, session.path)
       end
     end
-    if #found > 0 then
+    if #found > 0 or above == top then
       return found
     end
   end

@@ -90,7 +90,10 @@ def _sockets(env: Mapping[str, str]) -> list[Path]:
 
 def _nearest(sessions: dict[Path, t.Session | None], cwd: StrPath) -> Path:
     here = Path(cwd).resolve()
-    for folder in (here, *here.parents):
+    folders = [here, *here.parents]
+    # A Pi above the repository works on something else.
+    top = next((index for index, folder in enumerate(folders) if (folder / ".git").exists()), 0)
+    for folder in folders[: top + 1]:
         # A detached run's Pi may serve a socket of its own as well.
         found = {s["id"]: socket for socket, s in sessions.items() if s and Path(s["cwd"]).resolve() == folder}
         if len(found) > 1:
@@ -108,7 +111,7 @@ async def attach(
     env: Mapping[str, str] = os.environ,
     on_dialog: DialogHandler | None = None,
 ) -> Client:
-    """Connects to `socket`, or to the one Pi that runs in `cwd` or the nearest folder above it."""
+    """Connects to `socket`, or to the one Pi that runs in `cwd` or nearest above it in its repository."""
     if socket is None:
         sockets = _sockets(env)
         socket = _nearest(dict(zip(sockets, await asyncio.gather(*map(_session_of, sockets)), strict=True)), cwd)
