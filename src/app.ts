@@ -55,16 +55,14 @@ export async function openApp(instance: Instance, started: Started): Promise<App
   const hideGoal = showGoal(session, ctx);
 
   const publish = (notification: Notification): void => {
-    if (hosts.channelIsOpen || hosts.socket) {
-      const text = notificationText(notification);
-      if (hosts.channelIsOpen) ui.setStatus(CHANNEL, text);
-      hosts.socket?.broadcast(text);
-    }
+    const text = notificationText(notification);
+    if (hosts.channelIsOpen) ui.setStatus(CHANNEL, text);
+    hosts.socket?.broadcast(text);
     if (notification.method === "goal/updated") writeState(notification.params.goal);
     if (ledger.goal) instance.onGoal();
     // A copy, since it shares objects with the controller's state.
-    const copy = structuredClone(notification);
-    pi.events.emit(BUS.message, { jsonrpc: "2.0", ...copy });
+    const copy: Notification = JSON.parse(text);
+    pi.events.emit(BUS.message, copy);
     if (copy.method.startsWith("subagent:")) pi.events.emit(copy.method, copy.params);
   };
   ledger.subscribe(publish);

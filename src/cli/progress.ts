@@ -17,6 +17,8 @@ export class Progress {
   #tool: string | null = null;
   #dialogs: Promise<unknown> = Promise.resolve();
   #isAsking = false;
+  /** Lines wait while a question is on the screen. */
+  readonly #unprinted: string[] = [];
 
   constructor(isJson = false) {
     this.#isJson = isJson;
@@ -39,6 +41,7 @@ export class Progress {
       }
       return this.#goal;
     } finally {
+      this.#print();
       if (this.#isLive) process.stdout.write(CLEAR_LINE);
     }
   }
@@ -71,7 +74,12 @@ export class Progress {
     } finally {
       terminal.close();
       this.#isAsking = false;
+      this.#print();
     }
+  }
+
+  #print(): void {
+    for (const line of this.#unprinted.splice(0)) console.log(this.#isLive ? CLEAR_LINE + line : line);
   }
 
   #show(event: Notification): void {
@@ -81,7 +89,8 @@ export class Progress {
       this.#tool = event.params.currentTool;
     } else if (event.method !== "session/changed") {
       if (event.method === "goal/updated") [this.#goal, this.#tool] = [event.params.goal, null];
-      for (const line of this.#linesOf(event)) console.log(this.#isLive ? CLEAR_LINE + line : line);
+      this.#unprinted.push(...this.#linesOf(event));
+      if (!this.#isAsking) this.#print();
     }
     const goal = this.#goal;
     if (!this.#isLive || this.#isAsking || goal?.status !== "active") return;

@@ -14,7 +14,7 @@ export interface Spend extends Counts {
   cost: Counts & { total: number };
 }
 
-export const NO_COUNTS: Counts = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+const NO_COUNTS: Counts = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 export const NO_SPEND: Spend = { ...NO_COUNTS, cost: { ...NO_COUNTS, total: 0 } };
 
 export function addSpend(a: Spend, b: Spend): Spend {

@@ -75,13 +75,13 @@ export class Briefing {
       verdict.stage !== undefined || id === "objective" || id === "protect" || spec.criteria.some((c) => c.id === id);
     const open = verdict.criteria.filter((f) => f.state !== "met" && f.evidence !== NOT_JUDGED && isCurrent(f.id));
     if (open.length === 0) return "";
-    const gists = open.map(({ id, state, evidence }) => digest(`${id} ${state} ${evidence.replace(NOISE, "")}`));
+    const gists = open.map(({ id, state, evidence }) => `${id} ${state} ${evidence.replace(NOISE, "")}`);
     const isSame = gists.join() === this.#verdictGist;
     this.#verdictGist = gists.join();
     if (isSame) return prompt("same-verdict");
     const room = Math.min(EVIDENCE_CHARS, Math.max(200, Math.floor(FEEDBACK_CHARS / open.length)));
     const describe = ({ id, state, evidence }: Finding, index: number): string =>
-      this.#evidence.add(gists[index] ?? "")
+      this.#evidence.add(digest(gists[index] ?? ""))
         ? `${id} is ${state}:\n${fenced("evidence", cut(evidence, room, 0.2))}`
         : `${id} is ${state}, as you were told before.`;
     return prompt("unmet", { findings: open.map(describe).join("\n") });

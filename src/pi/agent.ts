@@ -31,7 +31,7 @@ interface Lease {
 }
 
 /** For sessions that exist only to run a job. */
-export const NO_BYSTANDER: Bystander = {
+const NO_BYSTANDER: Bystander = {
   userSpoke: async () => false,
   runBegins: () => "",
   beforeRequest: () => false,

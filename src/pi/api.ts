@@ -1,5 +1,6 @@
 // Only the old package name resolves on both lines of Pi. The types are the current line's.
 
+import { existsSync, realpathSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { getAgentDir, getShellConfig, SettingsManager, VERSION } from "@mariozechner/pi-coding-agent";
 
@@ -19,6 +20,20 @@ export const agentDir: () => string = getAgentDir;
 /** The custom message type of everything that the goal says to a model. */
 export const MESSAGE_TYPE = "goal";
 
+/** One value for the whole process. Pi loads an extension's modules anew for each session. */
+export function processWide<T>(name: string, make: () => T): T {
+  const shared = globalThis as Record<symbol, T | undefined>;
+  const key = Symbol.for(`pi-goalctl.${name}`);
+  shared[key] ??= make();
+  return shared[key];
+}
+
+/** False in a program that embeds Pi, whose arguments, signals and exit code are its own. */
+export function isPiProgram(): boolean {
+  const script = process.argv[1] ?? "";
+  return process.title === "pi" || (existsSync(script) && realpathSync(script).includes("/pi-coding-agent/"));
+}
+
 export function modeOf(ctx: ExtensionContext): ExtensionContext["mode"] {
   if (ctx.mode) return ctx.mode;
   const asked = process.argv[process.argv.indexOf("--mode") + 1];
@@ -27,7 +42,7 @@ export function modeOf(ctx: ExtensionContext): ExtensionContext["mode"] {
 }
 
 export function isHeadless(ctx: ExtensionContext): boolean {
-  return modeOf(ctx) === "print" || modeOf(ctx) === "json";
+  return (modeOf(ctx) === "print" || modeOf(ctx) === "json") && isPiProgram();
 }
 
 /** undefined on a Pi that has no notion of trust, and loads every project's files. */
@@ -37,10 +52,7 @@ export function projectTrust(ctx: ExtensionContext): boolean | undefined {
 
 /** The provider that this process started with, which is the one that `--api-key` is for. The first call decides. */
 export function startingProvider(ctx: ExtensionContext): string {
-  const shared = globalThis as Record<symbol, string | undefined>;
-  const key = Symbol.for("pi-goalctl.provider");
-  shared[key] ??= ctx.model?.provider ?? "";
-  return shared[key];
+  return processWide("provider", () => ctx.model?.provider ?? "");
 }
 
 export interface PiSettings {

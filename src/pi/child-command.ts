@@ -1,7 +1,7 @@
 // The command line of a child Pi that has what this one has, and no more.
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { IS_LEGACY } from "./api.ts";
+import { IS_LEGACY, isPiProgram } from "./api.ts";
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
 const PATHS = words("-e --extension --skill --prompt-template --agent-dir --system-prompt --append-system-prompt");
@@ -79,11 +79,11 @@ export function childCommand({ home, cwd, trusted, keepsApiKey, args }: ChildOpt
     ...(trusted === undefined || IS_LEGACY ? [] : [trusted ? "--approve" : "--no-approve"]),
     ...args,
   ];
-  const isCli = process.title === "pi" || (existsSync(script) && realpathSync(script).includes("/pi-coding-agent/"));
+
   const discovers = trusted !== false && cwd !== home && !argv.includes("-ne") && !argv.includes("--no-extensions");
   if (discovers) own.push(...missingProjectExtensions(home, cwd).flatMap((source) => ["-e", source]));
-  // In a program that embeds Pi, argv is not Pi's.
-  if (!isCli) return { command: ["pi", ...own], env: {} };
+
+  if (!isPiProgram()) return { command: ["pi", ...own], env: {} };
   // A compiled Pi takes no preload, so it gets only arguments that cannot be secrets.
   if (process.versions.bun)
     return { command: [process.execPath, ...withoutSecrets(inheritedArgs(argv, false)), ...own], env: {} };

@@ -1,3 +1,4 @@
+import { processWide } from "../pi/api.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { SocketServer } from "./socket.ts";
 
@@ -15,10 +16,7 @@ export interface Hosts {
 
 /** By the file of the session that comes next, since one process can hold several sessions. */
 function handed(): Map<string | undefined, Hosts> {
-  const shared = globalThis as Record<symbol, Map<string | undefined, Hosts> | undefined>;
-  const key = Symbol.for("pi-goalctl.hosts");
-  shared[key] ??= new Map();
-  return shared[key];
+  return processWide("hosts", () => new Map());
 }
 
 export function handOver(nextSessionFile: string | undefined, hosts: Hosts): void {

@@ -7,7 +7,8 @@ export interface Folder {
   pathOf(name: string): string | null;
   /** 0 for a file that is not there. */
   size(name: string): number;
-  read(name: string): Buffer;
+  /** With `end`, only the bytes from `start` up to it. */
+  read(name: string, start?: number, end?: number): Buffer;
   /** `durable` also waits for the disk. */
   append(name: string, text: string, durable: boolean): void;
   truncate(name: string, size: number): void;
@@ -37,7 +38,15 @@ export function diskFolder(directory: string): Folder {
   return {
     pathOf,
     size: (name) => (fs.existsSync(pathOf(name)) ? fs.statSync(pathOf(name)).size : 0),
-    read: (name) => fs.readFileSync(pathOf(name)),
+    read(name, start = 0, end = fs.statSync(pathOf(name)).size) {
+      const file = fs.openSync(pathOf(name), "r");
+      try {
+        const bytes = Buffer.allocUnsafe(end - start);
+        return bytes.subarray(0, fs.readSync(file, bytes, 0, bytes.length, start));
+      } finally {
+        fs.closeSync(file);
+      }
+    },
     append(name, text, durable) {
       const file = fs.openSync(pathOf(name), "a", OWNER_ONLY);
       try {
@@ -56,7 +65,7 @@ export function diskFolder(directory: string): Folder {
 /** For --no-session. */
 export function memoryFolder(): Folder {
   const files = new Map<string, string[]>();
-  const read = (name: string): Buffer => Buffer.from(files.get(name)?.join("") ?? "");
+  const read: Folder["read"] = (name, start, end) => Buffer.from(files.get(name)?.join("") ?? "").subarray(start, end);
   return {
     pathOf: () => null,
     size: (name) => read(name).length,

@@ -5,7 +5,7 @@ import { GoalError, messageOf } from "../protocol/errors.ts";
 import type { NumberedEvent, Worker } from "../protocol/types.ts";
 import type { Folder } from "./folder.ts";
 import { diff } from "./patch.ts";
-import { type Change, type Checkpoint, checkpointBefore, FORMAT, type Position, replay, START } from "./records.ts";
+import { type Change, type Checkpoint, checkpointsIn, FORMAT, type Position, replay, START } from "./records.ts";
 
 const JOURNAL = "journal.ndjson";
 const MIN_BYTES_BETWEEN_CHECKPOINTS = 64 * 1024;
@@ -22,6 +22,7 @@ export class Journal implements Store {
   readonly #folder: Folder;
   readonly #leaf: () => string | null;
   #size = 0;
+  #checkpoints = checkpointsIn(Buffer.alloc(0));
   #checkpointDue = 0;
   #isTorn = false;
   /** The leaf at the last goal/updated that was read or written. */
@@ -55,7 +56,8 @@ export class Journal implements Store {
   load(): void {
     if (this.#folder.size(JOURNAL) === this.#size) return;
     this.#read((bytes) => {
-      const checkpoint = checkpointBefore(bytes, Infinity);
+      this.#checkpoints = checkpointsIn(bytes);
+      const checkpoint = this.#checkpoints.at(-1)?.offset ?? 0;
       let last = START;
       for (last of replay(bytes, checkpoint)) if (last.change.l !== undefined) this.#anchor = last.change.l;
       ({ seq: this.seq, state: this.state, end: this.#size } = last);
@@ -87,10 +89,13 @@ export class Journal implements Store {
 
   *events(after: number): Generator<NumberedEvent> {
     if (after >= this.seq) return;
-    const bytes = this.#read((all) => all);
-    for (const position of replay(bytes, checkpointBefore(bytes, after))) {
-      const event = position.seq > after && eventAt(position);
-      if (event) yield event;
+    const starts = this.#checkpoints.slice(this.#checkpoints.findLastIndex(({ seq }) => seq <= after));
+    for (const [index, { offset }] of starts.entries()) {
+      const end = starts[index + 1]?.offset ?? this.#size;
+      for (const position of this.#guarded("read", () => [...replay(this.#folder.read(JOURNAL, offset, end))])) {
+        const event = position.seq > after && eventAt(position);
+        if (event) yield event;
+      }
     }
   }
 
@@ -146,6 +151,7 @@ export class Journal implements Store {
       this.#isTorn = false;
     });
     if (head) this.#checkpointDue = dueAfter(this.#size, head.length);
+    if (head && this.#size > 0) this.#checkpoints.push({ seq: this.seq, offset: this.#size });
     this.#size += Buffer.byteLength(text);
     if (change.l !== undefined) this.#anchor = change.l;
   }

@@ -38,14 +38,15 @@ export const START: Position = { seq: 0, state: EMPTY_SESSION, change: {}, end: 
 
 const CHECKPOINT = '\n{"checkpoint":';
 
-/** The offset of the last checkpoint whose seq is at most `seq`. The last line may be torn, so it is never taken. */
-export function checkpointBefore(bytes: Buffer, seq: number): number {
-  for (let at = bytes.lastIndexOf(10, Math.max(0, bytes.lastIndexOf(10) - 1)); at > 0; ) {
-    at = bytes.lastIndexOf(CHECKPOINT, at - 1);
+/** Where reading can start: the first line, and each later checkpoint. The last line may be torn, so it is never one. */
+export function checkpointsIn(bytes: Buffer): { seq: number; offset: number }[] {
+  const lastLine = bytes.lastIndexOf(10, Math.max(0, bytes.lastIndexOf(10) - 1));
+  const found = [{ seq: 0, offset: 0 }];
+  for (let at = bytes.indexOf(CHECKPOINT); at >= 0 && at < lastLine; at = bytes.indexOf(CHECKPOINT, at + 1)) {
     const digits = bytes.toString("latin1", at + CHECKPOINT.length, at + CHECKPOINT.length + 20);
-    if (at > 0 && Number.parseInt(digits, 10) <= seq) return at + 1;
+    found.push({ seq: Number.parseInt(digits, 10), offset: at + 1 });
   }
-  return 0;
+  return found;
 }
 
 /** The state after each line from `offset`, a checkpoint, on. A torn last line was never acknowledged, and is left out. */

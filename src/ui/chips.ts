@@ -3,7 +3,7 @@ import { Text, truncateToWidth } from "../pi/tui.ts";
 import { oneLine, plain } from "../protocol/text.ts";
 
 /** One line that stands for a message to the model. */
-export function chipOf(text: string): string {
+function chipOf(text: string): string {
   const first = oneLine(text.slice(0, 1000).split("\n")[0] ?? "", 300);
   const findings = [...text.matchAll(/^(\S+) is (unmet|unknown)[:,]/gm)].map(([, id, state]) => `${id} ${state}`);
   const quoted = /^<(?:objective|message)[-\d]*>\n(.*)/m.exec(text)?.[1];

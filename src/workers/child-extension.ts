@@ -1,12 +1,26 @@
 // Loaded in a child Pi. Runs one job for each session, under the parent's supervisor.
 import { REPORT_TOOLS, type Supervisor } from "../controller/agents.ts";
 import { PiAgent } from "../pi/agent.ts";
-import type { ExtensionAPI, ExtensionContext } from "../pi/api.ts";
-import { type ChildJob, createLink, LINK } from "./link.ts";
-import { sweep, TAG } from "./processes.ts";
+import { type ExtensionAPI, type ExtensionContext, processWide } from "../pi/api.ts";
+import { startTimeOf } from "../store/lock.ts";
+import { type ChildJob, createLink, LINK, PARENT } from "./link.ts";
+import { kill, sweep, TAG } from "./processes.ts";
 import { reportTool } from "./report-tools.ts";
 
+const ORPHAN_LOOK_MS = 500;
+
+/** Pi quits when its input ends, but can hang in that if it was replacing its session. */
+function dieWithParent(): NodeJS.Timeout {
+  const ownTag = process.env[TAG] ?? "";
+  return setInterval(() => {
+    if (String(process.ppid) === process.env[PARENT] || startTimeOf(Number(process.env[PARENT]))) return;
+    for (const tag of [process.env[TAG] ?? ownTag, ownTag]) sweep(tag);
+    kill(process.pid);
+  }, ORPHAN_LOOK_MS).unref();
+}
+
 export default function childExtension(pi: ExtensionAPI): void {
+  processWide("orphan-watch", dieWithParent);
   let context: ExtensionContext | undefined;
   let job: ChildJob | undefined;
   let agent: PiAgent | undefined;

@@ -4,7 +4,7 @@ import { type DialogHandler, type PiProcess, spawnPi } from "../../clients/types
 import type { AgentEvent, RequestKind, RunEnd, Supervisor } from "../controller/agents.ts";
 import { type ChildOptions, childCommand } from "../pi/child-command.ts";
 import { packagePath } from "../protocol/package.ts";
-import { type ChildJob, createLink, LINK } from "./link.ts";
+import { type ChildJob, createLink, LINK, PARENT } from "./link.ts";
 import { kill, sweep, TAG } from "./processes.ts";
 
 /** One child `pi --mode rpc`, which runs jobs one after another, each in a new session. */
@@ -26,7 +26,7 @@ export class Child {
     this.#process = spawnPi(command, {
       cwd: options.cwd,
       // With PI_SUBAGENT_CHILD, neither pi-subagents nor pi-goalctl offers anything in the child or below it.
-      env: { ...process.env, ...env, [TAG]: this.#tag, PI_SUBAGENT_CHILD: "1" },
+      env: { ...process.env, ...env, [TAG]: this.#tag, [PARENT]: String(process.pid), PI_SUBAGENT_CHILD: "1" },
       // Its own group, so that Ctrl-C reaches only the parent, which then ends it in order.
       detached: true,
       onDialog: (dialog) => this.onDialog?.(dialog),

@@ -5,6 +5,9 @@ import type { ToolAccess } from "./tool-access.ts";
 /** The child's slash command and status key. */
 export const LINK = "goalctl-worker";
 
+/** The variable that holds the parent's pid. */
+export const PARENT = "PI_GOALCTL_PARENT";
+
 export interface ChildJob {
   id: string;
   prompt: string;

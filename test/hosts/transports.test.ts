@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { connect as connectSocket } from "node:net";
 import { attach, connect, list } from "pi-goalctl/client";
-import { report } from "pi-goalctl/testing";
+import { hang, report } from "pi-goalctl/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { readLines } from "../../src/protocol/lines.ts";
 import {
@@ -53,7 +53,7 @@ describe.each(PIS.flatMap((pi) => Object.keys(TRANSPORTS).map((name) => ({ pi, n
   "$name, Pi $pi.version",
   ({ pi, name }) => {
     test("a goal's life, its events and its refusals", async () => {
-      const { client } = await TRANSPORTS[name]({ pi, script: { worker: [report("waiting"), ...FINISH] } });
+      const { client } = await TRANSPORTS[name]({ pi, script: { worker: [report("waiting"), ...FINISH], main: hang } });
       const seen = record(client);
       const kind = async (promise) => (await refusal(promise)).kind;
       expect(client.info).toMatchObject({
@@ -117,7 +117,8 @@ describe.each(PIS.flatMap((pi) => Object.keys(TRANSPORTS).map((name) => ({ pi, n
         "invalid_state",
       ]);
 
-      await client.create({ ...DONE, start: false });
+      const dropped = [client.create(DONE), client.wait(), client.create({ ...DONE, start: false, replace: true })];
+      expect((await Promise.all(dropped))[1]).toMatchObject({ goal: null, timedOut: false });
       expect((await client.complete()).goal.reason.code).toBe("manual");
       const { seq } = await client.clear();
       const numbered = seen.filter(({ method }) => method !== "goal/progress");

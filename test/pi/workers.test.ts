@@ -88,6 +88,14 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(kit.model.requests[2].text).not.toContain("sk-secret");
   });
 
+  test("a child that is stuck between sessions still dies with its parent", async () => {
+    const kit = await testPi({ pi, script: { worker: ["Done."] }, extensions: [fixture("stuck-shutdown")] });
+    await kit.client.create(SPEC);
+    const child = await pidIn(kit, "stuck");
+    await kit.kill();
+    await eventually(() => expect(isAlive(child)).toBe(false));
+  });
+
   test("a dialog that nobody answers is declined", async () => {
     const kit = await testPi({ pi, script: { worker: FINISH }, extensions: [fixture("ask-first")] });
     await kit.client.run({ ...SPEC, limits: { attempts: 1 } });
