@@ -51,7 +51,8 @@ export type AgentEvent =
   /** A call as the model saw it, after every extension has had its say. */
   | { type: "toolRecord"; text: string }
   | { type: "dialog"; open: boolean; title: string }
-  | { type: "compacted" };
+  /** `kept` is the text of the goal's own messages that are still in the context. */
+  | { type: "compacted"; kept: string };
 
 /** `answer` is a turn that a message from the user has prompted. `upkeep` is compaction or cache warming. */
 export type RequestKind = "turn" | "answer" | "upkeep";
@@ -93,7 +94,7 @@ export interface Bystander {
   beforeRequest(origin: { byUser: boolean; subagents: string[] }): boolean;
   usesTools(): void;
   spent(spend: Spend): void;
-  compacted(): void;
+  compacted(kept: string): void;
   /** Whether Pi may pay to keep the cache of the goal's last request warm. */
   mayWarmCache(): boolean;
 }

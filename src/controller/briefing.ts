@@ -22,6 +22,7 @@ export function taskOf(spec: Spec): { objective: string; criteria: string } {
 export class Briefing {
   readonly #brief: (spec: Spec) => string;
   #told: { spec: Spec; brief: string } | undefined;
+  #firstBrief = "";
   #steersTold = 0;
   #notes: string[] = [];
   #verdict: Verdict | null = null;
@@ -33,8 +34,10 @@ export class Briefing {
     this.#brief = brief;
   }
 
-  /** The context was compacted: whatever it was told may be gone. */
-  forget(): void {
+  /** Forgets what was told, unless all of it is among the messages that were `kept`. Copies would fill the context again. */
+  compacted(kept: string): void {
+    if (this.#firstBrief && kept.includes(this.#firstBrief)) return;
+    this.#firstBrief = "";
     this.#told = undefined;
     this.#steersTold = 0;
     this.#verdictGist = "";
@@ -52,6 +55,7 @@ export class Briefing {
   /** What cannot wait for the next attempt. */
   news(goal: GoalState): string {
     const brief = this.knows(goal.spec) ? "" : this.#brief(goal.spec);
+    this.#firstBrief ||= brief;
     const edited = brief && this.#told && prompt("edited");
     this.#told = { spec: goal.spec, brief: brief || (this.#told?.brief ?? "") };
     const steers = Object.entries(goal.steers)

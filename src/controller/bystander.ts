@@ -58,8 +58,8 @@ export function bystanderOf(engine: Engine): Bystander {
       if (goal) ledger.record(charged(goal, "main", billed(spend)));
     },
 
-    compacted() {
-      if (ledger.goal) engine.memoryOf(ledger.goal).briefing.forget();
+    compacted(kept) {
+      if (ledger.goal) engine.memoryOf(ledger.goal).briefing.compacted(kept);
     },
 
     mayWarmCache() {

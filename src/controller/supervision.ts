@@ -201,7 +201,7 @@ export class Supervision implements Supervisor {
         this.#setDialog(event.open, event.title);
         break;
       case "compacted":
-        briefing?.forget();
+        briefing?.compacted(event.kept);
         // Reading again what the summary dropped is not going in circles.
         this.#calls = new RecentSet(10_000);
         break;

@@ -5,6 +5,7 @@ import { cacheWarmingMeter, type Reply, spendOf, watchActivity } from "./activit
 import { type ExtensionAPI, type ExtensionContext, IS_LEGACY, MESSAGE_TYPE } from "./api.ts";
 import { LegacyLifecycle } from "./legacy.ts";
 import { CurrentLifecycle, type Lifecycle } from "./lifecycle.ts";
+import { goalMessagesFrom } from "./session-tree.ts";
 
 /** How long a prompt may take to start its run. */
 const START_MS = 15_000;
@@ -201,7 +202,7 @@ export class PiAgent implements MainAgent {
     const lease = this.#lease;
     if (lease) lease.supervisor.observe(event);
     else if (event.type === "reply" || event.type === "upkeep") this.bystander.spent(event.spend);
-    else if (event.type === "compacted") this.bystander.compacted();
+    else if (event.type === "compacted") this.bystander.compacted(event.kept);
   }
 
   #replied(reply: Reply): void {
@@ -263,7 +264,7 @@ export class PiAgent implements MainAgent {
     });
     pi.on("session_compact", async ({ compactionEntry, reason, willRetry }) => {
       this.#observe({ type: "upkeep", spend: spendOf(compactionEntry.usage) });
-      this.#observe({ type: "compacted" });
+      this.#observe({ type: "compacted", kept: goalMessagesFrom(ctx, compactionEntry.firstKeptEntryId) });
       const reply = this.#lease?.reply;
       if (!IS_LEGACY && reason !== "manual" && (willRetry || (reply?.callsTools ?? true))) await this.#steerNews();
     });

@@ -108,6 +108,21 @@ describe.each(PIS)("Pi $version", (pi) => {
     expectRestated(kit, "main");
   });
 
+  test("a goal that a compaction kept is not said again", async () => {
+    const settings = { compaction: { reserveTokens: 2000, keepRecentTokens: 700 } };
+    const kit = await testPi({
+      pi,
+      ...SMALL,
+      settings,
+      script: { main: [LONG, LONG, "Short.", { text: LONG, usage: FULL }, ...FINISH], compaction },
+    });
+    for (const message of ["One", LONG]) await chat(kit.client, message);
+    await chat(kit.client, "Three");
+    await kit.client.run(SPEC);
+    const { text } = kit.model.of("main").at(-1);
+    expect([text.includes("omits the goal"), text.match(/<objective>/g).length]).toEqual([true, 1]);
+  });
+
   test("no compaction is paid for once the budget is spent", async () => {
     const kit = await testPi({ pi, ...SMALL, script: { main: filling } });
     expect((await kit.client.run({ ...SPEC, limits: { tokens: 10_000 } })).reason.code).toBe("tokens");
