@@ -36,7 +36,7 @@ export function attempt(
     const stop = (): void => void child.kill();
     signal?.addEventListener("abort", stop);
     child.on("exit", () => child.killed && sweep(tag));
-    child.stdin?.end();
+    child.stdin?.destroy();
   });
 }
 

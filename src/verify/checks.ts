@@ -41,6 +41,8 @@ export async function runChecks(
         stdio: ["ignore", "pipe", "ignore", "pipe"],
       });
       children.push(child);
+      // A broken pipe must not end Pi. The exit code still decides.
+      for (const stream of child.stdio ?? []) stream?.on("error", () => {});
       findings.push({ id, by: "check", ...(await outcomeOf(child, tag, timeoutSec, signal)) });
     }
     signal.throwIfAborted();
