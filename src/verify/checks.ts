@@ -14,7 +14,7 @@ const DRAIN_MS = 50;
  * descriptor 3 closes, which happens after the last check, and also if Pi is killed. Only a
  * daemon, which leaves the session on purpose, lives on.
  */
-const GUARD = '(read -r _ <&3; pkill -KILL -s 0; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 2>&1 3<&-';
+const GUARD = '(read -r _ <&3; nice pkill -KILL -s 0; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 2>&1 3<&-';
 
 export interface Shell {
   commandLine(command: string): string[];
