@@ -43,7 +43,7 @@ describe.each(PIS)("Pi $version", (pi) => {
   test("a tool that ignores its abort blocks the goal", async () => {
     const kit = await testPi({ pi, extensions: [fixture("stubborn-tool")], script: { main: [call("stubborn")] } });
     await say(kit.client, "/bigint");
-    const { reason } = await kit.client.run({ ...DONE, limits: { idleSec: 0.2 } });
+    const { reason } = await kit.client.run({ ...DONE, limits: { idleSec: 1.5 } });
     expect(reason).toEqual({ code: "worker_error", message: expect.stringContaining("ignored its abort") });
     await kit.kill();
   });

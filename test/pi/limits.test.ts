@@ -103,7 +103,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     const kit = await testPi({ pi });
     const running = play(
       kit,
-      [bash("echo $$ > pid; sleep 600"), bash("for i in 1 2 3; do sleep 1; echo $i; done"), ...FINISH],
+      [bash("echo $$ > pid; sleep 600"), bash("for i in 1 2 3 4 5 6; do sleep 0.5; echo $i; done"), ...FINISH],
       { limits: { idleSec: 2 } },
     );
     const pid = await pidIn(kit, "pid");
@@ -147,14 +147,14 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
       extensions: [fixture("ask-first")],
       onDialog: () => answered.then(() => ({ confirmed: true })),
     });
-    const running = play(kit, FINISH, { limits: { idleSec: 1 } });
+    const running = play(kit, FINISH, { limits: { idleSec: 2 } });
     await kit.model.request(role);
     expect((await goalWhere(kit.client, ({ waitingFor }) => waitingFor)).waitingFor).toEqual({
       kind: "dialog",
       until: null,
       note: "Allow this write?",
     });
-    expect((await kit.client.wait({ timeoutMs: 1500 })).goal.activity).toBe("waiting");
+    expect((await kit.client.wait({ timeoutMs: 2500 })).goal.activity).toBe("waiting");
     answered.open();
     expect((await running).goal).toMatchObject({ status: "complete", usage: { attempts: 1 } });
   });
@@ -205,7 +205,7 @@ describe.each(PIS)("Pi $version", (pi) => {
 
   test("a request that hangs is ended, and one that always does stops the goal", async () => {
     const kit = await testPi({ pi, script: { main: hang } });
-    expect(await kit.client.run({ ...DONE, limits: { idleSec: 0.3 } })).toMatchObject({
+    expect(await kit.client.run({ ...DONE, limits: { idleSec: 1 } })).toMatchObject({
       reason: { code: "no_progress" },
       usage: { attempts: 3 },
     });

@@ -97,7 +97,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
 
 describe.each(PIS)("Pi $version", (pi) => {
   test("23: an evaluator that gives no verdict blocks the goal, and resuming verifies first", async () => {
-    const evaluator = ["Looks good.", verdict({ other: "met" }), hang(), httpError(401, "Bad key"), "Prose.", approve];
+    const evaluator = ["Looks good.", verdict({ other: "met" })];
     const kit = await testPi({ pi, script: { main: ["Done."], evaluator } });
     const { client } = kit;
     const stopped = async () => (await client.resume().then(() => client.wait())).goal.reason;
@@ -105,10 +105,14 @@ describe.each(PIS)("Pi $version", (pi) => {
       code: "evaluator_error",
       message: expect.stringContaining("no usable verdict twice"),
     });
-    await client.update({ evaluator: { timeoutSec: 4 } });
+    kit.model.script.evaluator = hang;
+    await client.update({ evaluator: { timeoutSec: 2 } });
     expect(await stopped()).toEqual({ code: "evaluator_error", message: expect.stringContaining("timed out") });
+    kit.model.script.evaluator = () => httpError(401, "Bad key");
     await client.update({ evaluator: {} });
     expect(await stopped()).toEqual({ code: "evaluator_error", message: expect.stringContaining("Bad key") });
+    kit.model.script.evaluator = (request) =>
+      request.text.includes("Prose does not count") ? approve(request) : "Prose.";
     expect((await stopped()).code).toBe("verified");
     expect(kit.model.of("main")).toHaveLength(1);
   });
