@@ -2,6 +2,7 @@
 import { createInterface } from "node:readline/promises";
 import type { Dialog, DialogAnswer, Goal, GoalClient, Notification } from "../../clients/typescript/index.ts";
 import { budgetOf, createLog, criterionLines, describeGoal, stateOf } from "../protocol/describe.ts";
+import { createQueue } from "../protocol/queue.ts";
 import { oneLine, plain } from "../protocol/text.ts";
 import { printJson } from "./output.ts";
 
@@ -15,7 +16,7 @@ export class Progress {
   readonly #linesOf = createLog();
   #goal: Goal | null = null;
   #tool: string | null = null;
-  #dialogs: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = createQueue();
   #isAsking = false;
   /** Lines wait while a question is on the screen. */
   readonly #unprinted: string[] = [];
@@ -54,11 +55,7 @@ export class Progress {
   /** Asks on the terminal, one dialog at a time. undefined where there is nobody to ask. */
   get onDialog(): ((dialog: Dialog) => Promise<DialogAnswer>) | undefined {
     if (!this.#isLive || !process.stdin.isTTY) return undefined;
-    return (dialog) => {
-      const answer = this.#dialogs.then(() => this.#ask(dialog));
-      this.#dialogs = answer.catch(() => {});
-      return answer;
-    };
+    return (dialog) => this.#inTurn(() => this.#ask(dialog));
   }
 
   async #ask({ method, title, message, options = [] }: Dialog): Promise<DialogAnswer> {

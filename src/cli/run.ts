@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../protocol/options.ts";
 import { plain } from "../protocol/text.ts";
+import { folderOfSession } from "../store/folder.ts";
 import { folderOf, type LaunchOptions, launch, onEndSignal, programOf } from "./launch.ts";
 import { begin, type Order } from "./order.ts";
 import { EXIT, exitCodeOf, shellWords } from "./output.ts";
@@ -24,7 +25,7 @@ function orderOf(words: string[], options: RunOptions): Order {
   }
   const { limits, ...others } = givenSpec(words, options);
   if (Object.keys(others).length > 0) throw new UsageError("--resume takes only --message and the limit options.");
-  if (!existsSync(`${resume}.goal`)) throw new UsageError(`${resume} is not a session with a goal.`);
+  if (!existsSync(folderOfSession(resume))) throw new UsageError(`${resume} is not a session with a goal.`);
   return {
     launch: { ...launch, piArgs: [...piArgs, "--session", resolve(resume)] },
     first: { resume: { limits, message } },

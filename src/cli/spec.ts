@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { messageOf } from "../protocol/errors.ts";
-import { decodeJsonFile, parseJsonFile } from "../protocol/json-file.ts";
+import { readGoalFile } from "../protocol/json-file.ts";
 import { addedTo, type GoalOptions, specFrom, UsageError } from "../protocol/options.ts";
 import { type GoalSpec, MAX_MESSAGE_BYTES } from "../protocol/types.ts";
 
@@ -10,11 +10,10 @@ export interface SpecOptions extends GoalOptions {
   backlog?: string;
 }
 
-function readGoalFile(path: string): GoalSpec {
+function specInFile(path: string): GoalSpec {
   try {
     if (statSync(path).size > MAX_MESSAGE_BYTES) throw new Error(`${path} is over the limit of 4 MiB`);
-    const { $schema: _, ...spec } = parseJsonFile("GoalFile", path, decodeJsonFile(path, readFileSync(path)));
-    return spec;
+    return readGoalFile(path);
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
@@ -25,7 +24,7 @@ export function givenSpec(words: string[], options: SpecOptions): Partial<GoalSp
   const { file, pipeline, backlog, worker } = options;
   if ([pipeline, backlog, worker].filter(Boolean).length > 1)
     throw new UsageError("Give only one of --worker, --pipeline and --backlog.");
-  const read: Partial<GoalSpec> = file ? readGoalFile(file) : {};
+  const read: Partial<GoalSpec> = file ? specInFile(file) : {};
   const typed = specFrom(words.join(" "), options);
   return {
     ...read,

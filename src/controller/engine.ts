@@ -4,6 +4,7 @@ import { type GoalState, isActive } from "../goal/state.ts";
 import { rewound, stopped } from "../goal/transitions.ts";
 import { fenced, prompt } from "../prompts/index.ts";
 import { GoalError, isGoalError, messageOf } from "../protocol/errors.ts";
+import { createQueue } from "../protocol/queue.ts";
 import { cut } from "../protocol/text.ts";
 import type { Reason } from "../protocol/types.ts";
 import { outcomeOf } from "./changes.ts";
@@ -30,7 +31,7 @@ export class Engine implements Parts {
   readonly stoppedSubagents = new RecentSet(1000);
   loop: Loop | undefined;
   isClosed = false;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = createQueue();
   #access: "none" | "locked" | "owned" = "none";
   /** Why this process cannot write. */
   #refusal: GoalError | undefined;
@@ -54,7 +55,7 @@ export class Engine implements Parts {
 
   /** Runs `task` after all that came before it. `intent` says whether it needs the lock, or may even start the journal. */
   enqueue<T>(intent: "read" | "write" | "create", task: () => T | Promise<T>): Promise<T> {
-    const result = this.#queue.then(async () => {
+    return this.#inTurn(async () => {
       if (this.isClosed) throw sessionGone();
       if (this.#access !== "owned" && (intent === "create" || this.ports.store.exists())) await this.#takeControl();
       if (this.#refusal && intent !== "read") throw this.#refusal;
@@ -64,8 +65,6 @@ export class Engine implements Parts {
         this.#keepLoopGoing();
       }
     });
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   /** Takes the lock of a session that has no journal yet, at once. False if this process may not write. */
@@ -136,7 +135,7 @@ export class Engine implements Parts {
     this.isClosed = true;
     this.ledger.pulse.fire();
     void this.loop?.halt();
-    await this.#queue;
+    await this.#inTurn(() => {});
     if (this.#access === "owned") {
       if (isActive(this.ledger.goal)) await this.stop(because("interrupted")).catch(() => {});
       await Promise.all(Object.values(this.ports.runners).map((runner) => runner.release()));

@@ -3,6 +3,7 @@ import { because, firstReason } from "../goal/reasons.ts";
 import {
   attemptBarrier,
   deadlineOf,
+  hasUnreadSteer,
   owesSteer,
   requestBarrier,
   spentBudget,
@@ -184,7 +185,7 @@ export class Loop {
       case "replanned":
         return undefined;
       case "waiting":
-        if (step.goal.steersRead < step.goal.steersSent) return undefined;
+        if (hasUnreadSteer(step.goal)) return undefined;
         step.decide((goal) => waiting(goal, "model", now + cause.seconds * 1000, cause.note));
         return undefined;
       case "fault": {

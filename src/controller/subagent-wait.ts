@@ -1,4 +1,4 @@
-import { deadlineOf, requestBarrier } from "../goal/rules.ts";
+import { deadlineOf, idleMsOf, requestBarrier } from "../goal/rules.ts";
 import { waiting } from "../goal/transitions.ts";
 import type { Tracked } from "./roster.ts";
 import { Setback, type Step } from "./step.ts";
@@ -6,8 +6,7 @@ import { Setback, type Step } from "./step.ts";
 /** Holds a verification while runs that the model or the user started may still change the workspace. */
 export async function waitForSubagents(step: Step): Promise<void> {
   const { roster, ledger, signal } = step;
-  const silentAt = ({ lastActivityAt }: Tracked): number =>
-    lastActivityAt + (step.goal.spec.limits.idleSec ?? Infinity) * 1000;
+  const silentAt = ({ lastActivityAt }: Tracked): number => lastActivityAt + idleMsOf(step.goal);
   // The watchdog ends a silent run of the goal's. One of the user's is left alone, and holds nothing.
   const holding = (): Tracked[] =>
     roster

@@ -3,6 +3,8 @@ import {
   BLOCK_AFTER_STUCK_TURNS,
   DEADLINE_GRACE_MS,
   deadlineOf,
+  hasUnreadSteer,
+  idleMsOf,
   isLastRequest,
   requestBarrier,
   stuckReason,
@@ -109,7 +111,7 @@ export class Supervision implements Supervisor {
     if (this.cutOff) return;
     const { goal } = this.#step;
     const during = this.currentTool ? "tool" : "request";
-    const idleMs = Math.max((goal.spec.limits.idleSec ?? Infinity) * 1000, this.#hasBegun ? 0 : START_MS);
+    const idleMs = Math.max(idleMsOf(goal), this.#hasBegun ? 0 : START_MS);
     const isOverdue = now >= deadlineOf(goal) + DEADLINE_GRACE_MS && (this.currentTool || this.#inDialog);
     // A subagent that the main agent waits for makes requests that no gate sees.
     const hostsSubagent = this.assignment.role === "main" && this.currentTool === "subagent";
@@ -161,7 +163,7 @@ export class Supervision implements Supervisor {
   /** Marks `text`, which holds every steer so far, as told, and adds the wrap-up if it is due. */
   deliver(text: string): string {
     const { goal, memory } = this.#step;
-    if (goal.steersRead < goal.steersSent) this.#step.record(() => ({ ...goal, steersRead: goal.steersSent }));
+    if (hasUnreadSteer(goal)) this.#step.record(() => ({ ...goal, steersRead: goal.steersSent }));
     const last = this.#lastSpend === NO_SPEND && this.assignment.role === "main" ? memory.lastSpend : this.#lastSpend;
     const wrapsUp = !this.#askedToWrapUp && isLastRequest(goal, billed(last));
     this.#askedToWrapUp ||= wrapsUp;

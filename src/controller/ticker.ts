@@ -1,4 +1,4 @@
-import { requestBarrier } from "../goal/rules.ts";
+import { idleMsOf, requestBarrier } from "../goal/rules.ts";
 import { usageOf } from "../goal/state.ts";
 import type { Step } from "./step.ts";
 import { markBusy } from "./supervision.ts";
@@ -17,7 +17,7 @@ export function startTicker(currentStep: () => Step): () => void {
     const isSpent = requestBarrier(goal, now) !== undefined;
     for (const [id, { owner, lastActivityAt }] of roster.subagents()) {
       if (owner === "goal" && isSpent) void roster.stopSubagent(id, "stopped");
-      const isSilent = idleSec !== null && now - lastActivityAt >= idleSec * 1000;
+      const isSilent = now - lastActivityAt >= idleMsOf(goal);
       if (owner === "goal" && isSilent)
         void roster.stopSubagent(id, "stalled", `It gave no output for ${idleSec} seconds.`);
     }

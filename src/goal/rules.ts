@@ -16,6 +16,14 @@ export function deadlineOf({ spec }: GoalState): number {
   return spec.limits.deadline === null ? Infinity : Date.parse(spec.limits.deadline);
 }
 
+export function idleMsOf({ spec }: GoalState): number {
+  return (spec.limits.idleSec ?? Infinity) * 1000;
+}
+
+export function hasUnreadSteer({ steersRead, steersSent }: GoalState): boolean {
+  return steersRead < steersSent;
+}
+
 export function turnsSpent(goal: GoalState, ahead = 0): boolean {
   return reached(goal.turns + ahead - goal.allowanceFrom.turns, goal.spec.limits.turns);
 }
@@ -77,7 +85,7 @@ export function attemptBarrier(goal: GoalState, now: number): Reason | undefined
 
 /** A steer that was accepted gets its attempt before the goal completes, if the limits allow one. */
 export function owesSteer(goal: GoalState, now: number): boolean {
-  return goal.steersRead < goal.steersSent && !attemptBarrier(goal, now);
+  return hasUnreadSteer(goal) && !attemptBarrier(goal, now);
 }
 
 export function stuckReason(stuckTurns: number): Reason | undefined {

@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { findNodeAtLocation, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { describeIssue } from "./errors.ts";
-import type { BacklogFile, GoalFile } from "./types.ts";
+import type { BacklogFile, GoalFile, GoalSpec } from "./types.ts";
 import { findIssue } from "./validate.ts";
 
 interface Files {
@@ -15,6 +16,11 @@ export function decodeJsonFile(name: string, bytes: Uint8Array): string {
   } catch {
     throw new Error(`${name}: the file is not UTF-8 text. Save it as UTF-8.`);
   }
+}
+
+export function readGoalFile(path: string): GoalSpec {
+  const { $schema: _, ...spec } = parseJsonFile("GoalFile", path, decodeJsonFile(path, readFileSync(path)));
+  return spec;
 }
 
 /** Parses and validates a file that a user wrote. A fault is thrown with its line, column and cause. */

@@ -5,7 +5,6 @@ import {
   existsSync,
   mkdirSync,
   readFileSync,
-  realpathSync,
   renameSync,
   statSync,
   writeFileSync,
@@ -16,7 +15,7 @@ import type { Backlogs } from "../controller/ports.ts";
 import { attempt } from "../git/run.ts";
 import { decodeJsonFile, parseJsonFile } from "../protocol/json-file.ts";
 import type { BacklogFile } from "../protocol/types.ts";
-import { replaceFile } from "./folder.ts";
+import { rewriteFile } from "./folder.ts";
 
 const MOST_BYTES = 8 * 1024 * 1024;
 
@@ -73,7 +72,7 @@ export const backlogs: Backlogs = {
       if (textOf(path)) save(textOf(path));
     }
     if (!existsSync(path)) writeFileSync(path, wanted);
-    else if (textOf(path) !== wanted) replaceFile(realpathSync(path), wanted, statSync(path).mode);
+    else if (textOf(path) !== wanted) rewriteFile(path, wanted);
   },
 
   copy(from, to) {

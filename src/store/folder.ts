@@ -29,6 +29,11 @@ export function replaceFile(path: string, text: string, mode = OWNER_ONLY): void
   }
 }
 
+/** For a file of the user's: it keeps its mode, and a link to it stays a link. */
+export function rewriteFile(path: string, text: string): void {
+  replaceFile(fs.realpathSync(path), text, fs.statSync(path).mode);
+}
+
 export function folderOfSession(sessionFile: string): string {
   return `${sessionFile}.goal`;
 }

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { agentDir } from "../pi/api.ts";
-import { decodeJsonFile, parseJsonFile } from "../protocol/json-file.ts";
+import { readGoalFile } from "../protocol/json-file.ts";
 import { digest } from "../protocol/text.ts";
 import type { GoalSpec } from "../protocol/types.ts";
 import { replaceFile } from "../store/folder.ts";
@@ -30,13 +30,7 @@ export class Draft {
   }
 
   read(): GoalSpec | undefined {
-    if (!existsSync(this.path)) return undefined;
-    const { $schema: _, ...spec } = parseJsonFile(
-      "GoalFile",
-      this.path,
-      decodeJsonFile(this.path, readFileSync(this.path)),
-    );
-    return spec;
+    return existsSync(this.path) ? readGoalFile(this.path) : undefined;
   }
 
   write(spec: GoalSpec): void {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import type { App } from "../app.ts";
@@ -6,7 +6,7 @@ import { RETRY_DELAYS_SEC } from "../goal/faults.ts";
 import { newSpec } from "../goal/spec.ts";
 import { agentDir, merged } from "../pi/api.ts";
 import { checkedBlock } from "../pi/settings.ts";
-import { replaceFile } from "../store/folder.ts";
+import { rewriteFile } from "../store/folder.ts";
 
 function flattened(value: unknown, path = ""): string[] {
   if (value?.constructor !== Object) return [`${path} = ${JSON.stringify(value)}`];
@@ -28,7 +28,7 @@ function save(file: string, path: string[], value: unknown): void {
   // A file that does not parse is the user's to mend.
   JSON.parse(text);
   const edits = modify(text, ["goal", ...path], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
-  replaceFile(realpathSync(file), applyEdits(text, edits), statSync(file).mode);
+  rewriteFile(file, applyEdits(text, edits));
 }
 
 /** With no text, shows the settings in force. With `name value`, saves one in the user's own. */

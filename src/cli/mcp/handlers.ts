@@ -10,6 +10,7 @@ import {
 } from "../../../clients/typescript/index.ts";
 import { budgetOf, stateOf } from "../../protocol/describe.ts";
 import { invalidParams } from "../../protocol/errors.ts";
+import { createQueue } from "../../protocol/queue.ts";
 import type { Fleet, GoalRecord } from "./fleet.ts";
 import { type Policy, workFolder } from "./policy.ts";
 import { DEFAULT_WAIT_MS, type ToolName } from "./tools.ts";
@@ -29,14 +30,11 @@ export function createHandlers(
   policy: Policy,
 ): Record<ToolName, (args: never, context: CallContext) => Promise<object>> {
   // Whatever takes a folder or money sees the result of the one before it.
-  let turn: Promise<unknown> = Promise.resolve();
+  const queue = createQueue();
   const inTurn =
     <A, R>(action: (args: A) => Promise<R>) =>
-    (args: A): Promise<R> => {
-      const result = turn.then(() => action(args));
-      turn = result.catch(() => {});
-      return result;
-    };
+    (args: A): Promise<R> =>
+      queue(() => action(args));
   const others = async (id: string): Promise<GoalRecord[]> => (await fleet.all()).filter(({ goal }) => goal.id !== id);
 
   async function create({ cwd: given, ...spec }: CreateParams & { cwd?: string }): Promise<GoalResult> {

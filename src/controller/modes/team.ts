@@ -1,5 +1,6 @@
 import { fenced, prompt } from "../../prompts/index.ts";
 import { messageOf } from "../../protocol/errors.ts";
+import { createQueue, type Queue } from "../../protocol/queue.ts";
 import { digest, oneLine } from "../../protocol/text.ts";
 import type { Worktree } from "../../protocol/types.ts";
 import { workerAttempt } from "../attempts.ts";
@@ -14,12 +15,7 @@ export async function teamAttempt(step: Step, tasks: PlanTask[]): Promise<void> 
   const running = new Set<Promise<void>>();
   const setbacks: unknown[] = [];
   // Git takes locks on the repository, and a merge must see the one before it.
-  let turn: Promise<unknown> = Promise.resolve();
-  const inTurn = <T>(action: () => Promise<T>): Promise<T> => {
-    const result = turn.then(action);
-    turn = result.catch(() => {});
-    return result;
-  };
+  const inTurn = createQueue();
 
   do {
     for (const task of waiting) {
@@ -43,7 +39,7 @@ function taskBranch(goalKey: string, task: PlanTask): string {
   return `goal/${goalKey}-task-${digest(task.id).slice(0, 6)}`;
 }
 
-async function workOn(step: Step, task: PlanTask, inTurn: <T>(action: () => Promise<T>) => Promise<T>): Promise<void> {
+async function workOn(step: Step, task: PlanTask, inTurn: Queue): Promise<void> {
   const { git } = step.ports;
   const assignment = prompt("task", { task: fenced("task", `${task.id}: ${task.text}`), plan: planOf(step) });
   const { tree } = await inTurn(() => git.openWorktree(step.cwd, taskBranch(step.goal.key, task)));
