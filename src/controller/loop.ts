@@ -99,7 +99,7 @@ export class Loop {
     if (isAsleep(step.goal)) return this.#sleep(step);
     const course = courseOf(step.goal, this.#staged);
     if (step.goal.owed) return this.#verify(step, course);
-    if (step.goal.spec.mode === "solo") await step.ports.main.idle(step.signal, deadlineOf(step.goal) - Date.now());
+    if (step.goal.spec.mode === "solo") await step.mainAgentIdle();
     return this.#barrier(step.goal) ?? this.#attempt(step, () => course.attempt(step));
   }
 

@@ -1,4 +1,5 @@
 import type { Fault } from "../goal/faults.ts";
+import { deadlineOf } from "../goal/rules.ts";
 import type { GoalState } from "../goal/state.ts";
 import type { Reason } from "../protocol/types.ts";
 import type { Ledger } from "./ledger.ts";
@@ -52,6 +53,11 @@ export class Step implements Parts {
   abort(): void {
     this.#abort.abort();
     for (const run of this.runs) run.cancel();
+  }
+
+  /** Waits until the main agent is free, or the deadline has come. */
+  mainAgentIdle(): Promise<void> {
+    return this.ports.main.idle(this.signal, deadlineOf(this.goal) - Date.now());
   }
 
   decide(change: (goal: GoalState) => GoalState): void {

@@ -23,5 +23,5 @@ export async function waitForSubagents(step: Step): Promise<void> {
     signal.throwIfAborted();
   }
   // A subagent's end starts a run of the main agent, which takes the loop over and so aborts this step.
-  if (step.goal.waitingFor && step.goal.spec.mode === "solo") await step.ports.main.idle(signal);
+  if (step.goal.waitingFor && step.goal.spec.mode === "solo") await step.mainAgentIdle();
 }

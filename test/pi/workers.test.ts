@@ -248,6 +248,23 @@ describe.skipIf(!CURRENT)("pi-subagents", () => {
     },
   );
 
+  test("a deadline holds when a run ends behind a run of the user's own", async () => {
+    const gate = latch();
+    const kit = await withSubagents({
+      main: [launch(), "On its way.", hang()],
+      subagent: [{ text: "Done.", until: gate }],
+    });
+    await kit.client.create(DONE);
+    await goalWhere(kit.client, ({ waitingFor }) => waitingFor);
+    await say(kit.client, "Take your time.");
+    await kit.model.request("main", 3);
+    const done = new Promise((resolve) => kit.client.on("subagent:complete", resolve));
+    gate.open();
+    await done;
+    await kit.client.update({ limits: { deadline: new Date(Date.now() + 300).toISOString() } });
+    expect((await kit.client.wait()).goal.status).toBe("expired");
+  });
+
   test("a pause stops the goal's run, whose end starts no turn", async () => {
     const kit = await withSubagents({ main: [launch(), "On its way.", "Hello."], subagent: hang });
     const seen = record(kit.client);
