@@ -1,8 +1,8 @@
 // The targets that are counts of bytes and requests.
 import { readFileSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { jsonBytes } from "../src/protocol/text.ts";
 import { type RecordedRequest, report, type Workspace } from "../src/testing/index.ts";
+import { jsonBytes } from "../src/text/strings.ts";
 import { barePi, ENDLESS, forAttempts, goalPi, inWorkspace, oneCallOneReply, target } from "./measure.ts";
 
 const script = { main: oneCallOneReply, worker: oneCallOneReply };

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import type { GoalClient, Notification, NumberedEvent } from "../clients/typescript/index.ts";
-import { Pulse } from "../src/controller/pulse.ts";
+import { Condition } from "../src/async/condition.ts";
 import { CHANNEL } from "../src/protocol/types.ts";
 import {
   bash,
@@ -71,7 +71,7 @@ async function kills(pi: InstalledPi, mode: "solo" | "worker"): Promise<string> 
     await kit.kill();
     await updating;
     assert.ok(
-      await new Pulse(50).until(() => processesOf(kit.home).length === 0, 15_000),
+      await new Condition(50).until(() => processesOf(kit.home).length === 0, 15_000),
       `Left running: ${processesOf(kit.home)}`,
     );
     const { goal } = await (await kit.restart()).get();

@@ -7,9 +7,9 @@ import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { attach, connect, type GoalClient, type MethodName } from "../clients/typescript/index.ts";
-import { readLines } from "../src/protocol/lines.ts";
 import { packagePath } from "../src/protocol/package.ts";
 import type { Workspace } from "../src/testing/index.ts";
+import { readLines } from "../src/text/lines.ts";
 import { goalPi } from "./measure.ts";
 
 export const GOAL_ID = "bench";

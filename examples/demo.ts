@@ -2,9 +2,9 @@
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { start } from "../clients/typescript/index.ts";
-import { createLog } from "../src/protocol/describe.ts";
-import { oneLine } from "../src/protocol/text.ts";
 import { createWorkspace, write } from "../src/testing/index.ts";
+import { createLog } from "../src/text/describe.ts";
+import { oneLine } from "../src/text/strings.ts";
 
 const { model } = parseArgs({ options: { model: { type: "string" } } }).values;
 const FIXED = `export function slugify(title) {

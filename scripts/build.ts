@@ -7,7 +7,7 @@ import { packagePath } from "../src/protocol/package.ts";
 rmSync(packagePath("dist"), { recursive: true, force: true });
 await build({
   absWorkingDir: packagePath(),
-  entryPoints: { client: "clients/typescript/index.ts", testing: "src/testing/index.ts", cli: "src/cli/main.ts" },
+  entryPoints: { client: "clients/typescript/index.ts", testing: "src/testing/index.ts", cli: "src/hosts/cli/main.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

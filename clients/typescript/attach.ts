@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { connect as connectSocket } from "node:net";
 import { dirname, join } from "node:path";
-import { stateOf } from "../../src/protocol/describe.ts";
+import { socketFolder } from "../../src/os/paths.ts";
 import { messageOf } from "../../src/protocol/errors.ts";
-import { readLines } from "../../src/protocol/lines.ts";
-import { socketFolder } from "../../src/protocol/sockets.ts";
-import { oneLine, plain } from "../../src/protocol/text.ts";
 import type { Goal, Session } from "../../src/protocol/types.ts";
+import { stateOf } from "../../src/text/describe.ts";
+import { readLines } from "../../src/text/lines.ts";
+import { oneLine, stripControls } from "../../src/text/strings.ts";
 import { type CallOptions, GoalClient } from "./client.ts";
 import { answerDialog, ConnectionError, type DialogHandler, type PiStreams } from "./pi-connection.ts";
 
@@ -101,7 +101,7 @@ export async function list({ env }: Pick<AttachOptions, "env"> = {}): Promise<Ru
 }
 
 export function describeRunning({ socket, session, goal }: RunningPi): string {
-  return `${plain(`${socket}  ${session.cwd}`)}  ${goal ? `${stateOf(goal)}  ${oneLine(goal.objective, 60)}` : "no goal"}`;
+  return `${stripControls(`${socket}  ${session.cwd}`)}  ${goal ? `${stateOf(goal)}  ${oneLine(goal.objective, 60)}` : "no goal"}`;
 }
 
 /** A Pi further up, or above a folder that is in no repository, works on something else. */

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import type { Readable, Writable } from "node:stream";
-import { readLines } from "../../src/protocol/lines.ts";
-import { plain } from "../../src/protocol/text.ts";
 import type { Dialog, DialogAnswer } from "../../src/protocol/types.ts";
+import { readLines } from "../../src/text/lines.ts";
+import { stripControls } from "../../src/text/strings.ts";
 
 /** A record of Pi's RPC mode: a command, a response or an event. */
 export interface PiRecord {
@@ -154,7 +154,7 @@ export function spawnPi(
   child.on("exit", (code, signal) => {
     const end = (): void => {
       clearTimeout(timer);
-      connection.end(`Pi exited ${signal ? `on ${signal}` : `with code ${code}`}. ${plain(stderr)}`.trim());
+      connection.end(`Pi exited ${signal ? `on ${signal}` : `with code ${code}`}. ${stripControls(stderr)}`.trim());
       for (const stream of child.stdio) stream?.destroy();
     };
     // Its last words come before "close", which a process that it left behind can put off for ever.

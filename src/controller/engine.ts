@@ -1,21 +1,21 @@
+import { createQueue } from "../async/queue.ts";
 import { because, statusOf } from "../goal/reasons.ts";
 import { owesSteer, spentBudget } from "../goal/rules.ts";
 import { type GoalState, isActive } from "../goal/state.ts";
 import { rewound, stopped } from "../goal/transitions.ts";
 import { fenced, prompt } from "../prompts/index.ts";
 import { GoalError, isGoalError, messageOf } from "../protocol/errors.ts";
-import { createQueue } from "../protocol/queue.ts";
-import { cut } from "../protocol/text.ts";
 import type { Reason } from "../protocol/types.ts";
-import { outcomeOf } from "./changes.ts";
+import { truncate } from "../text/strings.ts";
 import { Ledger } from "./ledger.ts";
 import { Loop } from "./loop.ts";
-import { Memory } from "./memory.ts";
-import type { Ports } from "./ports.ts";
-import { protectionAtStop } from "./protection.ts";
-import { RecentSet } from "./recent-set.ts";
-import { Roster } from "./roster.ts";
-import type { Parts } from "./step.ts";
+import type { Ports } from "./ports/index.ts";
+import { RecentSet } from "./runs/recent-set.ts";
+import type { ControllerContext } from "./step.ts";
+import { outcomeOf } from "./verification/changes.ts";
+import { protectionAtStop } from "./verification/protection.ts";
+import { WorkHistory } from "./work-history.ts";
+import { WorkerRegistry } from "./worker-registry.ts";
 
 const REFUSED_RUN_MS = 1000;
 
@@ -23,10 +23,10 @@ export const sessionGone = (): GoalError =>
   new GoalError("invalid_state", "Pi left the session before this was answered.");
 
 /** One session's controller. It applies changes one at a time, and keeps a loop going exactly while the goal is active. */
-export class Engine implements Parts {
+export class Engine implements ControllerContext {
   readonly ports: Ports;
   readonly ledger: Ledger;
-  readonly roster: Roster;
+  readonly workers: WorkerRegistry;
   /** Subagents that were stopped with the goal. Their end must not start a turn. */
   readonly stoppedSubagents = new RecentSet(1000);
   loop: Loop | undefined;
@@ -35,12 +35,12 @@ export class Engine implements Parts {
   #access: "none" | "locked" | "owned" = "none";
   /** Why this process cannot write. */
   #refusal: GoalError | undefined;
-  #memory: Memory | undefined;
+  #history: WorkHistory | undefined;
 
   constructor(ports: Ports) {
     this.ports = ports;
     this.ledger = new Ledger(ports.store);
-    this.roster = new Roster(this.ledger, ports);
+    this.workers = new WorkerRegistry(this.ledger, ports);
   }
 
   /** Whether another process writes this session's goal. */
@@ -48,9 +48,9 @@ export class Engine implements Parts {
     return this.#refusal !== undefined;
   }
 
-  memoryOf(goal: GoalState): Memory {
-    if (this.#memory?.goalKey !== goal.key) this.#memory = new Memory(goal.key, this.ports);
-    return this.#memory;
+  historyOf(goal: GoalState): WorkHistory {
+    if (this.#history?.goalKey !== goal.key) this.#history = new WorkHistory(goal.key, this.ports);
+    return this.#history;
   }
 
   /** Runs `task` after all that came before it. `intent` says whether it needs the lock, or may even start the journal. */
@@ -75,17 +75,17 @@ export class Engine implements Parts {
 
   /** Ends the goal's work and waits for that. If the goal is still active after the current task, it starts again. */
   async halt(): Promise<void> {
-    const { loop, roster } = this;
+    const { loop, workers } = this;
     this.loop = undefined;
     const own = (): string[] =>
-      roster
+      workers
         .subagents()
         .filter(([, { owner }]) => owner === "goal")
         .map(([id]) => id);
     for (const id of own()) this.stoppedSubagents.add(id);
     await loop?.halt();
     for (const id of own()) this.stoppedSubagents.add(id);
-    const ends = await Promise.all(own().map((id) => roster.stopSubagent(id, "stopped")));
+    const ends = await Promise.all(own().map((id) => workers.stopSubagent(id, "stopped")));
     // Each end starts a run that the gate refuses. Only a run of the user's own takes longer than this.
     if (ends.length > 0) await this.ports.main.idle(new AbortController().signal, REFUSED_RUN_MS);
     // Idle children leave in their own time; nothing of the goal runs in them.
@@ -107,7 +107,7 @@ export class Engine implements Parts {
     const settled = (why: Reason): GoalState =>
       stopped({ ...(ledger.goal ?? before), protection }, why, outcome, at ?? Date.now() + 1);
     try {
-      if (mayResume && before.spec.evaluator) this.memoryOf(before).saveTrace();
+      if (mayResume && before.spec.evaluator) this.historyOf(before).saveTrace();
       ledger.commit(settled(reason), true);
     } catch (error) {
       const message = `${messageOf(error)} Fix the cause, then resume.`;
@@ -121,7 +121,7 @@ export class Engine implements Parts {
   moveTo(past: GoalState | null): Promise<void> {
     return this.enqueue("create", async () => {
       if (isActive(this.ledger.goal)) await this.stop(because("interrupted"));
-      this.#memory = undefined;
+      this.#history = undefined;
       const latest = this.ledger.goal;
       const goal = past && latest?.key === past.key ? rewound(past, latest) : past;
       const reason = because("interrupted");
@@ -133,7 +133,7 @@ export class Engine implements Parts {
 
   async close(): Promise<void> {
     this.isClosed = true;
-    this.ledger.pulse.fire();
+    this.ledger.changes.notify();
     void this.loop?.halt();
     await this.#inTurn(() => {});
     if (this.#access === "owned") {
@@ -160,7 +160,7 @@ export class Engine implements Parts {
   /** Takes the lock if it is free, and settles what its last holder left going. */
   async #takeControl(): Promise<void> {
     if (this.#access === "none" && this.#lock()) this.#access = "locked";
-    const { ledger, roster, ports } = this;
+    const { ledger, workers, ports } = this;
     ledger.reload();
     const { goal } = ledger;
     if (this.#refusal?.kind === "storage_failed" && isActive(goal)) {
@@ -176,7 +176,7 @@ export class Engine implements Parts {
       // A run of pi-subagents has a process of its own, and reports its end to the reopened session.
       if (runner === "pi-subagents" && pid !== null && ports.subagentSurvives(id, pid)) continue;
       ports.sweep(id);
-      roster.discharge(id, { state: "failed", output: null, error: "Pi ended while this worker ran." });
+      workers.ended(id, { state: "failed", output: null, error: "Pi ended while this worker ran." });
     }
     if (isActive(goal))
       await this.stop(because("interrupted"), Math.max(goal.updatedAt, ports.store.lastBusyAt)).catch(() => {});
@@ -185,7 +185,7 @@ export class Engine implements Parts {
   #keepLoopGoing(): void {
     const { goal } = this.ledger;
     if (this.loop || !isActive(goal) || this.#access !== "owned" || this.isClosed) return;
-    const loop = new Loop(this, this.memoryOf(goal), goal);
+    const loop = new Loop(this, this.historyOf(goal), goal);
     this.loop = loop;
     void loop.ended.then(async (reason) => {
       const revision = this.ledger.goal?.revision;
@@ -215,7 +215,7 @@ export class Engine implements Parts {
         ? prompt("stopped", values)
         : prompt("outcome", {
             ...values,
-            objective: fenced("objective", cut(spec.objective, 1000, 1)),
+            objective: fenced("objective", truncate(spec.objective, 1000, 1)),
             report: report && fenced("report", report),
           }),
     );

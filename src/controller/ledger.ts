@@ -1,8 +1,8 @@
+import { Condition } from "../async/condition.ts";
 import { type GoalState, isAnnounced, type SessionState, viewOf } from "../goal/state.ts";
-import { digest } from "../protocol/text.ts";
 import type { Goal, Notification } from "../protocol/types.ts";
-import type { Notice, Store } from "./ports.ts";
-import { Pulse } from "./pulse.ts";
+import { digest } from "../text/strings.ts";
+import type { Notice, Store } from "./ports/store.ts";
 
 const RETRY_MS = 2000;
 
@@ -10,7 +10,7 @@ const RETRY_MS = 2000;
 export class Ledger {
   state: SessionState;
   /** Fires after every change. */
-  readonly pulse = new Pulse();
+  readonly changes = new Condition();
   readonly #store: Store;
   readonly #listeners = new Set<(notification: Notification) => void>();
   /** Facts that the disk has refused so far. */
@@ -56,7 +56,7 @@ export class Ledger {
     const event = this.#store.append(state, notice, durable);
     this.state = state;
     if (event) this.announce(event);
-    this.pulse.fire();
+    this.changes.notify();
   }
 
   /** A fact, such as money spent: it holds at once, and is stored as soon as the disk allows. */
@@ -68,17 +68,17 @@ export class Ledger {
       // It cannot be numbered yet, and a host that only listens must still learn of it.
       this.announce({ method: "goal/updated", params: { seq: this.seq, goal: this.view() } });
     }
-    this.pulse.fire();
+    this.changes.notify();
   }
 
   /** Stores `text` beside the journal. The name follows the content, so that an earlier state keeps its own. */
-  keep(name: string, text: string): string {
+  putBlob(name: string, text: string): string {
     const file = `${digest(text)}-${name}`;
     this.#store.writeFile(file, text);
     return file;
   }
 
-  kept(file: string): string {
+  getBlob(file: string): string {
     const text = this.#store.readFile(file);
     if (text === undefined) throw new Error(`${this.#store.pathOf(file)} is missing.`);
     return text;

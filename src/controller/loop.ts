@@ -14,13 +14,13 @@ import type { GoalState } from "../goal/state.ts";
 import { attemptBegun, busy, counted, isAsleep, judged, waiting, woken } from "../goal/transitions.ts";
 import { isGoalError, messageOf } from "../protocol/errors.ts";
 import type { Reason } from "../protocol/types.ts";
-import { mainAttempt } from "./attempts.ts";
-import type { Memory } from "./memory.ts";
 import { courseOf, stagedMode } from "./modes/index.ts";
-import type { Course, StagedMode } from "./modes/mode.ts";
-import { type Parts, Setback, type SetbackCause, Step } from "./step.ts";
-import { waitForSubagents } from "./subagent-wait.ts";
-import { startTicker } from "./ticker.ts";
+import type { StagedMode, StageStrategy } from "./modes/mode.ts";
+import { mainAttempt } from "./runs/attempts.ts";
+import { startTicker } from "./runs/ticker.ts";
+import { type ControllerContext, type Interruption, Step, StepInterrupted } from "./step.ts";
+import { waitForSubagents } from "./verification/subagent-wait.ts";
+import type { WorkHistory } from "./work-history.ts";
 
 /** attempt → verify → decide, for as long as one goal stays active. What comes next follows from the stored state. */
 export class Loop {
@@ -28,8 +28,8 @@ export class Loop {
   readonly ended: Promise<Reason | undefined>;
   /** The main agent's current run began while this loop ran, so it may become an attempt. */
   mayTakeOver = false;
-  readonly #parts: Parts;
-  readonly #memory: Memory;
+  readonly #context: ControllerContext;
+  readonly #history: WorkHistory;
   readonly #turnsBefore: number;
   #step: Step;
   #staged: StagedMode | undefined;
@@ -37,11 +37,11 @@ export class Loop {
   #takenOver: Promise<Reason | undefined> | undefined;
   #isOver = false;
 
-  constructor(parts: Parts, memory: Memory, goal: GoalState) {
-    this.#parts = parts;
-    this.#memory = memory;
+  constructor(context: ControllerContext, history: WorkHistory, goal: GoalState) {
+    this.#context = context;
+    this.#history = history;
     this.#turnsBefore = goal.turns;
-    this.#step = new Step(parts, memory, goal);
+    this.#step = new Step(context, history, goal);
     this.ended = this.#run();
   }
 
@@ -88,7 +88,7 @@ export class Loop {
   }
 
   #nextStep(): Step {
-    this.#step = new Step(this.#parts, this.#memory, this.#step.goal);
+    this.#step = new Step(this.#context, this.#history, this.#step.goal);
     return this.#step;
   }
 
@@ -104,7 +104,7 @@ export class Loop {
   }
 
   #barrier(goal: GoalState): Reason | undefined {
-    const cap = this.#parts.ports.turnCap();
+    const cap = this.#context.ports.turnCap();
     return firstReason(
       attemptBarrier(goal, Date.now()),
       goal.turns - this.#turnsBefore >= cap && {
@@ -116,14 +116,14 @@ export class Loop {
 
   async #attempt(step: Step, work: () => Promise<void>): Promise<undefined> {
     step.decide(attemptBegun);
-    this.#memory.beginAttempt();
+    this.#history.beginAttempt();
     this.#isAttempting = true;
     try {
       await work();
     } finally {
       this.#isAttempting = false;
     }
-    const isHeld = step.roster.subagents().length > 0;
+    const isHeld = step.workers.subagents().length > 0;
     step.decide((goal) => (isHeld ? { ...goal, owed: true } : busy({ ...goal, owed: true })));
   }
 
@@ -131,11 +131,11 @@ export class Loop {
     const wakeAt = Math.min(Date.parse(step.goal.waitingFor?.until ?? ""), deadlineOf(step.goal));
     // Subagents and chat spend meanwhile.
     const isOver = (): boolean => !isAsleep(step.goal) || requestBarrier(step.goal, Date.now()) !== undefined;
-    await step.ledger.pulse.until(isOver, wakeAt - Date.now(), step.signal);
+    await step.ledger.changes.until(isOver, wakeAt - Date.now(), step.signal);
     step.decide(woken);
   }
 
-  async #verify(step: Step, course: Course): Promise<Reason | undefined> {
+  async #verify(step: Step, course: StageStrategy): Promise<Reason | undefined> {
     await waitForSubagents(step);
     if (step.goal.activity !== "verifying") step.decide(busy);
     const judgement = await course.verify(step);
@@ -148,22 +148,22 @@ export class Loop {
       return undefined;
     }
     if (!stage) return because(judgement.findings.some(({ by }) => by === "model") ? "claimed" : "verified");
-    this.#memory.effort.newCall = true;
+    this.#history.effort.newCall = true;
     step.decide((goal) => stageEnded(goal, judgement.findings.length > 0 ? "complete" : "skipped"));
     return undefined;
   }
 
   async #madeEffort(step: Step): Promise<boolean> {
-    const { newCall, repeatedCall, since } = this.#memory.effort;
+    const { newCall, repeatedCall, since } = this.#history.effort;
     if (newCall || step.goal.spec.limits.noProgress === null) return true;
-    return repeatedCall && this.#memory.changedAFile(step, since);
+    return repeatedCall && this.#history.changedAFile(step, since);
   }
 
   /** Turns whatever goes wrong in a step into a next state, or a reason to stop. */
   async #guarded(step: Step, action: () => Promise<Reason | undefined>): Promise<Reason | undefined> {
     try {
       return await action().catch((error: unknown) => {
-        if (error instanceof Setback) return this.#afterSetback(step, error.cause);
+        if (error instanceof StepInterrupted) return this.#afterSetback(step, error.cause);
         throw error;
       });
     } catch (error) {
@@ -172,7 +172,7 @@ export class Loop {
     }
   }
 
-  async #afterSetback(step: Step, cause: SetbackCause): Promise<Reason | undefined> {
+  async #afterSetback(step: Step, cause: Interruption): Promise<Reason | undefined> {
     const now = Date.now();
     switch (cause.kind) {
       case "stop":

@@ -3,16 +3,16 @@ import { deadlineOf } from "../goal/rules.ts";
 import type { GoalState } from "../goal/state.ts";
 import type { Reason } from "../protocol/types.ts";
 import type { Ledger } from "./ledger.ts";
-import type { Memory } from "./memory.ts";
-import type { Ports } from "./ports.ts";
-import type { Roster } from "./roster.ts";
-import type { Supervision } from "./supervision.ts";
+import type { Ports } from "./ports/index.ts";
+import type { Supervision } from "./runs/run.ts";
+import type { WorkHistory } from "./work-history.ts";
+import type { WorkerRegistry } from "./worker-registry.ts";
 
 /** What all parts of one session's controller share. */
-export interface Parts {
+export interface ControllerContext {
   ports: Ports;
   ledger: Ledger;
-  roster: Roster;
+  workers: WorkerRegistry;
 }
 
 export function workspaceOf(goal: GoalState, ports: Ports): string {
@@ -20,21 +20,21 @@ export function workspaceOf(goal: GoalState, ports: Ports): string {
 }
 
 /** One pass of the loop: an attempt, a verification or a wait. Once aborted it can decide nothing more. */
-export class Step implements Parts {
+export class Step implements ControllerContext {
   readonly ports: Ports;
   readonly ledger: Ledger;
-  readonly roster: Roster;
-  readonly memory: Memory;
+  readonly workers: WorkerRegistry;
+  readonly history: WorkHistory;
   /** The runs that are going. */
   readonly runs = new Set<Supervision>();
   readonly #abort = new AbortController();
   readonly #first: GoalState;
 
-  constructor({ ports, ledger, roster }: Parts, memory: Memory, goal: GoalState) {
+  constructor({ ports, ledger, workers }: ControllerContext, history: WorkHistory, goal: GoalState) {
     this.ports = ports;
     this.ledger = ledger;
-    this.roster = roster;
-    this.memory = memory;
+    this.workers = workers;
+    this.history = history;
     this.#first = goal;
   }
 
@@ -75,7 +75,7 @@ export class Step implements Parts {
   }
 }
 
-export type SetbackCause =
+export type Interruption =
   /** The goal must stop. */
   | { kind: "stop"; reason: Reason }
   /** A limit refused a request. */
@@ -90,15 +90,15 @@ export type SetbackCause =
   | { kind: "stalled" };
 
 /** Thrown from anywhere in a step that cannot go on. The loop decides what follows. */
-export class Setback extends Error {
-  override readonly cause: SetbackCause;
+export class StepInterrupted extends Error {
+  override readonly cause: Interruption;
 
-  constructor(cause: SetbackCause) {
+  constructor(cause: Interruption) {
     super(cause.kind);
     this.cause = cause;
   }
 
-  static stop(code: Reason["code"], message: string): Setback {
-    return new Setback({ kind: "stop", reason: { code, message } });
+  static stop(code: Reason["code"], message: string): StepInterrupted {
+    return new StepInterrupted({ kind: "stop", reason: { code, message } });
   }
 }

@@ -1,5 +1,5 @@
-import { oneLine } from "../protocol/text.ts";
 import type { Reason } from "../protocol/types.ts";
+import { oneLine } from "../text/strings.ts";
 import type { GoalState } from "./state.ts";
 
 /** A model request that failed for good, as far as Pi is concerned. */

@@ -24,6 +24,7 @@ const STATUS_OF: Record<ReasonCode, Status> = {
   evaluator_error: "blocked",
   worker_error: "blocked",
   storage_error: "blocked",
+  internal_error: "blocked",
 };
 
 const PRECEDENCE = Object.keys(STATUS_OF);

@@ -1,6 +1,7 @@
 // When work stops by itself. Each rule is a pure function of the goal and the time.
-import { oneLine } from "../protocol/text.ts";
+
 import type { Reason, RoleUsage } from "../protocol/types.ts";
+import { oneLine } from "../text/strings.ts";
 import { firstReason } from "./reasons.ts";
 import { activeStage, stageAttemptCap } from "./stages.ts";
 import { type GoalState, totalSpent } from "./state.ts";

@@ -1,5 +1,4 @@
 import { invalidParams } from "../protocol/errors.ts";
-import { jsonBytes } from "../protocol/text.ts";
 import {
   type Backlog,
   type Criterion,
@@ -12,6 +11,7 @@ import {
   type RunnerName,
   type Settings,
 } from "../protocol/types.ts";
+import { jsonBytes } from "../text/strings.ts";
 
 /** A goal's spec with its defaults filled in. A missing model follows the session's. */
 export interface Spec {

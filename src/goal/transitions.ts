@@ -1,5 +1,5 @@
-import { cut, OUTPUT_CHARS } from "../protocol/text.ts";
 import type { Finding, Outcome, Reason, RoleUsage, WaitingFor } from "../protocol/types.ts";
+import { OUTPUT_CHARS, truncate } from "../text/strings.ts";
 import { attemptsSpent, turnsSpent } from "./rules.ts";
 import type { Spec } from "./spec.ts";
 import { activeStage } from "./stages.ts";
@@ -123,7 +123,7 @@ export function attemptBegun(goal: GoalState): GoalState {
 }
 
 export function reported(goal: GoalState, report: string): GoalState {
-  return report ? { ...goal, report: cut(report, OUTPUT_CHARS) } : goal;
+  return report ? { ...goal, report: truncate(report, OUTPUT_CHARS) } : goal;
 }
 
 export function counted(goal: GoalState, counts: Partial<Streaks>): GoalState {

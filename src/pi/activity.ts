@@ -1,6 +1,6 @@
 // Turns Pi's events into the controller's.
-import { type AgentEvent, addSpend, NO_SPEND, REPORT_KEY, type Spend } from "../controller/agents.ts";
-import { cut, digest } from "../protocol/text.ts";
+import { type AgentEvent, addSpend, NO_SPEND, REPORT_KEY, type Spend } from "../controller/ports/agents.ts";
+import { digest, truncate } from "../text/strings.ts";
 import { type ExtensionAPI, type ExtensionContext, IS_LEGACY, textOf } from "./api.ts";
 import { watchLegacyDialogs } from "./legacy.ts";
 
@@ -76,7 +76,7 @@ export function watchActivity(pi: ExtensionAPI, ctx: ExtensionContext, listener:
   };
   pi.on("tool_execution_end", async ({ toolCallId, toolName, isError, result }) => {
     const call = calls.get(toolCallId);
-    const text = `${cut(call ?? "", ARGUMENT_CHARS)}\n${isError ? "Failed" : "Result"}: ${cut(textOf(result?.content), RESULT_CHARS, 0.3)}`;
+    const text = `${truncate(call ?? "", ARGUMENT_CHARS)}\n${isError ? "Failed" : "Result"}: ${truncate(textOf(result?.content), RESULT_CHARS, 0.3)}`;
     if (call) observe({ type: "toolRecord", text });
     if (finish(toolCallId, toolName, isError, result?.details) && !IS_LEGACY) await listener.toolsEnded();
   });

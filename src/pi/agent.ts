@@ -1,4 +1,4 @@
-import type { AgentEvent, Bystander, MainAgent, RunEnd, Supervisor } from "../controller/agents.ts";
+import type { AgentEvent, ChatObserver, MainAgent, RunEnd, Supervisor } from "../controller/ports/agents.ts";
 import { faultKind } from "../goal/faults.ts";
 import { prompt } from "../prompts/index.ts";
 import { cacheWarmingMeter, type Reply, spendOf, watchActivity } from "./activity.ts";
@@ -32,7 +32,7 @@ interface Lease {
 }
 
 /** For sessions that exist only to run a job. */
-const NO_BYSTANDER: Bystander = {
+const NO_CHAT: ChatObserver = {
   userSpoke: async () => false,
   runBegins: () => "",
   beforeRequest: () => false,
@@ -44,7 +44,7 @@ const NO_BYSTANDER: Bystander = {
 
 /** Drives the agent of the Pi session that it is loaded in: the main agent, or a worker's. */
 export class PiAgent implements MainAgent {
-  bystander = NO_BYSTANDER;
+  chatObserver = NO_CHAT;
   readonly #pi: ExtensionAPI;
   readonly #life: Lifecycle;
   readonly #mayRestart: boolean;
@@ -88,13 +88,13 @@ export class PiAgent implements MainAgent {
     const life = this.#life;
     const userIsAhead = (): boolean =>
       life.starts === this.#userSpoke.starts && Date.now() < this.#userSpoke.at + USER_START_MS;
-    await life.pulse.until(() => (!life.isBusy && !userIsAhead()) || this.#isStuck(), timeoutMs, signal);
+    await life.changes.until(() => (!life.isBusy && !userIsAhead()) || this.#isStuck(), timeoutMs, signal);
   }
 
   post(text: string): void {
     this.#posts.push(text);
     if (!this.#life.isBusy) this.#flushPosts();
-    else void this.#life.pulse.until(() => !this.#life.isBusy).then(() => this.#flushPosts());
+    else void this.#life.changes.until(() => !this.#life.isBusy).then(() => this.#flushPosts());
   }
 
   async run(text: string | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd> {
@@ -109,7 +109,7 @@ export class PiAgent implements MainAgent {
     };
     lease.abandonedAt = Date.now();
     if (!life.isBusy) release();
-    else void life.pulse.until(() => !life.isBusy).then(release);
+    else void life.changes.until(() => !life.isBusy).then(release);
     return end;
   }
 
@@ -123,7 +123,7 @@ export class PiAgent implements MainAgent {
         if (++lostStarts < MOST_LOST_STARTS) continue;
         return { kind: "crashed", error: "Pi did not start the run." };
       }
-      await life.pulse.until(() => !life.isBusy || isOutOfQuota(), Infinity, signal);
+      await life.changes.until(() => !life.isBusy || isOutOfQuota(), Infinity, signal);
 
       if (signal.aborted || isOutOfQuota()) await this.#abort();
       const { reply, restartWith, interjected } = lease;
@@ -134,7 +134,7 @@ export class PiAgent implements MainAgent {
       if (!restartWith && life.aborted && !life.compactedByHand && !life.isReplacing) return { kind: "aborted" };
       if (!restartWith && !life.aborted && (fault || !interjected)) return fault ?? { kind: "ended" };
       if (!this.#mayRestart) break;
-      await life.pulse.until(() => !life.isReplacing, Infinity, signal);
+      await life.changes.until(() => !life.isReplacing, Infinity, signal);
       await this.idle(signal);
       text = restartWith ?? ((await lease.supervisor.news()) || prompt("continue"));
       Object.assign(lease, { reply: undefined, restartWith: undefined, interjected: false });
@@ -153,10 +153,10 @@ export class PiAgent implements MainAgent {
     if (this.#sentAsUser) this.#pi.sendUserMessage(text, { deliverAs: "followUp" });
     else this.#pi.sendMessage({ customType: MESSAGE_TYPE, content: text, display: true }, { triggerTurn: true });
     // Pi may compact first, which takes as long as it takes.
-    while (!(await life.pulse.until(hasStarted, START_MS, signal)) && !signal.aborted && life.isBusy);
+    while (!(await life.changes.until(hasStarted, START_MS, signal)) && !signal.aborted && life.isBusy);
     if (!hasStarted() && signal.aborted) {
       life.abort();
-      await life.pulse.until(hasStarted, ABORT_MS);
+      await life.changes.until(hasStarted, ABORT_MS);
     }
     return hasStarted() || signal.aborted;
   }
@@ -164,7 +164,7 @@ export class PiAgent implements MainAgent {
   async #abort(): Promise<void> {
     const life = this.#life;
     // Again each time, since Pi may move on to a retry or a compaction.
-    await life.pulse.until(() => {
+    await life.changes.until(() => {
       if (life.isBusy) life.abort();
       return !life.isBusy;
     }, ABORT_MS);
@@ -177,7 +177,7 @@ export class PiAgent implements MainAgent {
     const { byUser, subagents } = this.#incoming;
     this.#incoming = { byUser: false, subagents: [] };
     this.#isUsersRun ||= byUser;
-    if (!this.#lease && !this.bystander.beforeRequest({ byUser: this.#isUsersRun, subagents })) return false;
+    if (!this.#lease && !this.chatObserver.beforeRequest({ byUser: this.#isUsersRun, subagents })) return false;
     const lease = this.#lease;
     this.#lastRequestWasLeased = lease !== undefined;
     if (!lease) return true;
@@ -187,7 +187,7 @@ export class PiAgent implements MainAgent {
       lease.restartWith = (await lease.supervisor.news()) || (isCaughtUp ? undefined : prompt("continue"));
       if (lease.restartWith) return false;
     }
-    const isUsers = byUser && this.bystander !== NO_BYSTANDER && !lease.signal.aborted;
+    const isUsers = byUser && this.chatObserver !== NO_CHAT && !lease.signal.aborted;
     if (await lease.supervisor.admit(isUsers ? "answer" : "turn")) return true;
     lease.refused = true;
     // The user still gets their reply, but the run goes no further.
@@ -201,12 +201,12 @@ export class PiAgent implements MainAgent {
   #observe(event: AgentEvent): void {
     const lease = this.#lease;
     if (lease) lease.supervisor.observe(event);
-    else if (event.type === "reply" || event.type === "upkeep") this.bystander.spent(event.spend);
-    else if (event.type === "compacted") this.bystander.compacted(event.kept);
+    else if (event.type === "reply" || event.type === "upkeep") this.chatObserver.spent(event.spend);
+    else if (event.type === "compacted") this.chatObserver.compacted(event.kept);
   }
 
   #replied(reply: Reply): void {
-    if (reply.callsTools && !this.#lease) this.bystander.usesTools();
+    if (reply.callsTools && !this.#lease) this.chatObserver.usesTools();
     const lease = this.#lease;
     if (!lease) return;
     lease.reply = reply;
@@ -234,12 +234,12 @@ export class PiAgent implements MainAgent {
       };
       if (!this.#life.isBusy) noteTime();
       const waiting = setInterval(noteTime, USER_START_MS / 2);
-      const isTaken = await this.bystander.userSpoke(text).finally(() => clearInterval(waiting));
+      const isTaken = await this.chatObserver.userSpoke(text).finally(() => clearInterval(waiting));
       return isTaken ? { action: "handled" } : undefined;
     });
     pi.on("before_agent_start", () => {
       this.#needsUserMessage = this.#isUsersRun = false;
-      const content = this.#lease ? "" : this.bystander.runBegins();
+      const content = this.#lease ? "" : this.chatObserver.runBegins();
       return content ? { message: { customType: MESSAGE_TYPE, content, display: true } } : undefined;
     });
     pi.on("message_start", ({ message }) => {
@@ -279,7 +279,7 @@ export class PiAgent implements MainAgent {
       countWarming();
       const isAllowed =
         (await this.#lease?.supervisor.admit("upkeep")) ??
-        (!this.#lastRequestWasLeased || this.bystander.mayWarmCache());
+        (!this.#lastRequestWasLeased || this.chatObserver.mayWarmCache());
       return isAllowed ? undefined : { action: "stop" };
     });
   }

@@ -45,7 +45,7 @@ export class LegacyLifecycle extends Lifecycle {
       this.#isEnding = true;
       setImmediate(() => {
         this.#isEnding = false;
-        this.pulse.fire();
+        this.changes.notify();
       });
     });
     pi.on("session_before_compact", ({ signal }) => {
@@ -89,7 +89,7 @@ export class LegacyLifecycle extends Lifecycle {
     this.#signal = this.ctx.signal;
     const compactions = this.#compactions;
     await new Promise(setImmediate);
-    const hasArrived = await this.pulse.until(() => this.#isTurnOpen, COMPACTION_MS, this.#signal);
+    const hasArrived = await this.changes.until(() => this.#isTurnOpen, COMPACTION_MS, this.#signal);
     this.#isTurnOpen = false;
     return hasArrived && compactions === this.#compactions;
   }

@@ -1,4 +1,4 @@
-import { Pulse } from "../controller/pulse.ts";
+import { Condition } from "../async/condition.ts";
 import type { ExtensionAPI, ExtensionContext } from "./api.ts";
 
 /** Pi has no event for some of the ways in which it becomes idle. */
@@ -8,7 +8,7 @@ const REPLACEMENT_MS = 3000;
 
 /** Where Pi's agent stands. A run here lasts through Pi's own retries and compaction. */
 export class Lifecycle {
-  readonly pulse = new Pulse(POLL_MS);
+  readonly changes = new Condition(POLL_MS);
   /** Rises whenever the agent starts. */
   starts = 0;
   /** The last run was aborted. */
@@ -67,7 +67,7 @@ export class Lifecycle {
 
   /** Wakes waiters after Pi has finished what it is in the middle of: a run started from a handler can deadlock. */
   protected changed(): void {
-    setImmediate(() => this.pulse.fire());
+    setImmediate(() => this.changes.notify());
   }
 }
 

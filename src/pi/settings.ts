@@ -1,7 +1,7 @@
 import { describeIssue, GoalError, messageOf } from "../protocol/errors.ts";
-import { plain } from "../protocol/text.ts";
 import type { GoalSettings, Settings } from "../protocol/types.ts";
 import { findIssue } from "../protocol/validate.ts";
+import { stripControls } from "../text/strings.ts";
 import { type ExtensionAPI, merged, type PiSettings } from "./api.ts";
 
 export function checkedBlock<K extends keyof Settings>(block: K, value: unknown): Settings[K] {
@@ -45,7 +45,7 @@ export function settingsFaults(raw: PiSettings): string[] {
       checkedBlock(block, raw[block]);
       return [];
     } catch (error) {
-      return [plain(`pi-goalctl: ${messageOf(error)}`)];
+      return [stripControls(`pi-goalctl: ${messageOf(error)}`)];
     }
   });
 }

@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
-import { readLines } from "../protocol/lines.ts";
 import { type Dialog, type DialogAnswer, MAX_MESSAGE_BYTES } from "../protocol/types.ts";
 import { findIssue } from "../protocol/validate.ts";
+import { readLines } from "../text/lines.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 const ASK_PREFIX = "goalctl-dialog-";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { chmodSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
-import { socketFolder } from "../protocol/sockets.ts";
+import { socketFolder } from "../os/paths.ts";
 import { type Dialog, type DialogAnswer, MAX_MESSAGE_BYTES } from "../protocol/types.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { Peer } from "./peer.ts";

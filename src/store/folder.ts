@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { OWNER_ONLY, replaceFile } from "../os/atomic-write.ts";
 import { Lock } from "./lock.ts";
 
 /** Where one session's files are kept. Every write has reached the operating system when it returns. */
@@ -14,28 +15,6 @@ export interface Folder {
   truncate(name: string, size: number): void;
   replace(name: string, text: string): void;
   lock: Pick<Lock, "acquire" | "release" | "markBusyUntil" | "lastBusyAt">;
-}
-
-const OWNER_ONLY = 0o600;
-
-/** Readers see the old content or the new, never a part. */
-export function replaceFile(path: string, text: string, mode = OWNER_ONLY): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    fs.writeFileSync(draft, text, { mode });
-    fs.renameSync(draft, path);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
-}
-
-/** For a file of the user's: it keeps its mode, and a link to it stays a link. */
-export function rewriteFile(path: string, text: string): void {
-  replaceFile(fs.realpathSync(path), text, fs.statSync(path).mode);
-}
-
-export function folderOfSession(sessionFile: string): string {
-  return `${sessionFile}.goal`;
 }
 
 export function diskFolder(directory: string): Folder {

@@ -1,4 +1,4 @@
-import type { Notice, Store } from "../controller/ports.ts";
+import type { Notice, Store } from "../controller/ports/store.ts";
 import { type GoalState, type SessionState, viewOf } from "../goal/state.ts";
 import { rewound } from "../goal/transitions.ts";
 import { GoalError, messageOf } from "../protocol/errors.ts";

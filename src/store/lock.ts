@@ -1,23 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-
-/** When a process started, which tells it from a later one with its pid. undefined once it is gone. */
-export function startTimeOf(pid: number): string | undefined {
-  try {
-    if (process.platform !== "linux") {
-      const options = { encoding: "utf8", env: { PATH: process.env.PATH, TZ: "UTC" } } as const;
-      const status = execFileSync("ps", ["-o", "state=,lstart=", "-p", String(pid)], options).trim();
-      return status.startsWith("Z") ? undefined : status.replace(/\D/g, "");
-    }
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" ? undefined : fields[19];
-  } catch {
-    return undefined;
-  }
-}
+import { startTimeOf } from "../os/processes.ts";
 
 /**
  * One writer for a folder. Each contender leaves a file that names its process, then looks for a live rival.

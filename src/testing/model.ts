@@ -3,7 +3,7 @@ import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Pulse } from "../controller/pulse.ts";
+import { Condition } from "../async/condition.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { RecordedRequest, Reply, Role, Script } from "./script.ts";
 
@@ -35,7 +35,7 @@ export class ScriptedModel {
   isRecording = true;
   readonly #server: Server;
   readonly #counts = new Map<Role, number>();
-  readonly #pulse = new Pulse();
+  readonly #changes = new Condition();
   #calls = 0;
 
   private constructor(script: Script) {
@@ -64,7 +64,7 @@ export class ScriptedModel {
 
   /** Resolves with the role's request of this number, counted from 1, once it has arrived. */
   async request(role: Role, number = 1): Promise<RecordedRequest> {
-    await this.#pulse.until(() => this.of(role).length >= number || !!this.failure, WAIT_MS);
+    await this.#changes.until(() => this.of(role).length >= number || !!this.failure, WAIT_MS);
     const request = this.of(role)[number - 1];
     if (!request) throw this.failure ?? new Error(`Request ${number} of the ${role} role did not come.`);
     return request;
@@ -99,7 +99,7 @@ export class ScriptedModel {
     response.on("close", () => {
       request.endedAt ??= performance.now();
     });
-    this.#pulse.fire();
+    this.#changes.notify();
     await this.#send(await this.#replyTo(request), response);
     request.endedAt ??= performance.now();
   }
@@ -115,7 +115,7 @@ export class ScriptedModel {
     } catch (error) {
       this.failure ??= new Error(`The ${request.role} script failed: ${messageOf(error)}`, { cause: error });
       this.onFailure(this.failure);
-      this.#pulse.fire();
+      this.#changes.notify();
       return { error: { status: 400, message: "The script has no reply." } };
     }
   }

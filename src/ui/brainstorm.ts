@@ -1,18 +1,18 @@
 // A chat in which the model ends with a goal block.
-import type { App } from "../app.ts";
+import type { HostBindings } from "../bootstrap/host-bindings.ts";
 import { MESSAGE_TYPE, textOf } from "../pi/api.ts";
 import { fenced, prompt } from "../prompts/index.ts";
 import { messageOf } from "../protocol/errors.ts";
-import { parseJsonFile } from "../protocol/json-file.ts";
-import { UsageError } from "../protocol/options.ts";
-import { plain } from "../protocol/text.ts";
 import type { GoalSpec } from "../protocol/types.ts";
+import { parseJsonFile } from "../text/json-file.ts";
+import { UsageError } from "../text/options.ts";
+import { stripControls } from "../text/strings.ts";
 
 const BLOCK = /^```goal[ \t]*\r?\n([\s\S]*?)^```[ \t]*\r?$/gm;
 
 /** `onDraft` gets the objective and criteria of each block, and nothing else that the model put there. */
 export function beginBrainstorm(
-  app: App,
+  app: HostBindings,
   name: "brainstorm" | "interview",
   idea: string,
   onDraft: (draft: GoalSpec, wasAnswered: boolean) => Promise<string>,
@@ -36,8 +36,9 @@ export function beginBrainstorm(
     };
     // Not awaited: it may open a dialog, and the run must be able to end.
     take().then(
-      (text) => app.instance.say(plain(text)),
-      (error: unknown) => app.instance.say(plain(`${messageOf(error)} Ask the model to write it again.`), "error"),
+      (text) => app.instance.say(stripControls(text)),
+      (error: unknown) =>
+        app.instance.say(stripControls(`${messageOf(error)} Ask the model to write it again.`), "error"),
     );
   });
   const content = prompt(name, { idea: idea && fenced("idea", idea) });

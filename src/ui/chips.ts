@@ -1,6 +1,6 @@
 import { type ExtensionAPI, MESSAGE_TYPE, textOf } from "../pi/api.ts";
 import { Text, truncateToWidth } from "../pi/tui.ts";
-import { oneLine, plain } from "../protocol/text.ts";
+import { oneLine, stripControls } from "../text/strings.ts";
 
 /** One line that stands for a message to the model. */
 function chipOf(text: string): string {
@@ -16,7 +16,7 @@ export function registerChips(pi: ExtensionAPI): void {
   pi.registerMessageRenderer(MESSAGE_TYPE, ({ content }, { expanded }, theme) => {
     const text = textOf(content);
     const label = theme.fg("accent", "◆ goal");
-    if (expanded) return new Text(`${label}\n${theme.fg("muted", plain(text))}`, 1, 0);
+    if (expanded) return new Text(`${label}\n${theme.fg("muted", stripControls(text))}`, 1, 0);
     const line = ` ${label} ${theme.fg("muted", chipOf(text))}`;
     return { render: (width) => [truncateToWidth(line, width, "…")], invalidate() {} };
   });

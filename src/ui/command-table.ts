@@ -1,5 +1,5 @@
 // Registers the commands and flags. What they do is in commands.ts, which loads on first use.
-import type { Instance } from "../instance.ts";
+import type { LazyExtension } from "../bootstrap/lazy-extension.ts";
 import type { ExtensionAPI } from "../pi/api.ts";
 import { CHANNEL } from "../protocol/types.ts";
 import { COMMANDS, OPTIONS, SUBCOMMANDS, TOOL_NAMES } from "./names.ts";
@@ -30,7 +30,7 @@ export function completions(command: string, typed: string): { value: string; la
   return found.length > 0 ? found.map((label) => ({ value: `${before}${label} `, label })) : null;
 }
 
-export function registerCommands(pi: ExtensionAPI, instance: Instance): void {
+export function registerCommands(pi: ExtensionAPI, instance: LazyExtension): void {
   pi.registerCommand(CHANNEL, {
     description: "For programs: one JSON-RPC message to the goal controller",
     handler: async (text) => (await instance.app()).receiveFromChannel(text),
@@ -47,7 +47,7 @@ export function registerCommands(pi: ExtensionAPI, instance: Instance): void {
   }
 }
 
-export function reportTakenNames(pi: ExtensionAPI, instance: Instance): void {
+export function reportTakenNames(pi: ExtensionAPI, instance: LazyExtension): void {
   // Pi numbers commands that share a name.
   const numbered = new Set(pi.getCommands().map(({ name }) => /^(.*):\d+$/.exec(name)?.[1]));
   const taken = [

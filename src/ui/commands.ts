@@ -1,15 +1,15 @@
 // Runs a slash command: each is a few calls of the contract.
-import type { App } from "../app.ts";
+import type { HostBindings } from "../bootstrap/host-bindings.ts";
 import { messageOf } from "../protocol/errors.ts";
-import { UsageError } from "../protocol/options.ts";
-import { plain } from "../protocol/text.ts";
+import { UsageError } from "../text/options.ts";
+import { stripControls } from "../text/strings.ts";
 import { goalCommand } from "./goal-command.ts";
 import * as goalDriven from "./goal-driven.ts";
 import type { COMMANDS } from "./names.ts";
 import * as ralplan from "./ralplan.ts";
 
 /** Returns what to tell the person. */
-type Handler = (app: App, text: string) => Promise<string | undefined>;
+type Handler = (app: HostBindings, text: string) => Promise<string | undefined>;
 
 const HANDLERS: Record<keyof typeof COMMANDS, Handler> = {
   goal: goalCommand,
@@ -24,22 +24,22 @@ const HANDLERS: Record<keyof typeof COMMANDS, Handler> = {
   brainstorm: ralplan.brainstorm,
 };
 
-async function tell(app: App, handler: Handler, text: string): Promise<void> {
+async function tell(app: HostBindings, handler: Handler, text: string): Promise<void> {
   try {
     const answer = await handler(app, text);
-    if (answer) app.instance.say(plain(answer));
+    if (answer) app.instance.say(stripControls(answer));
   } catch (error) {
-    app.instance.say(plain(messageOf(error)), "error");
+    app.instance.say(stripControls(messageOf(error)), "error");
     app.headless?.fail(error instanceof UsageError ? 2 : 1);
   }
 }
 
-export async function runCommand(app: App, name: keyof typeof COMMANDS, text: string): Promise<void> {
+export async function runCommand(app: HostBindings, name: keyof typeof COMMANDS, text: string): Promise<void> {
   await tell(app, HANDLERS[name], text);
   await app.headless?.hold();
 }
 
-export async function runStartupFlags(app: App): Promise<void> {
+export async function runStartupFlags(app: HostBindings): Promise<void> {
   for (const name of ["ralplan", "brainstorm"] as const) {
     const idea = app.instance.pi.getFlag(name);
     if (typeof idea !== "string") continue;

@@ -1,10 +1,11 @@
 // The footer status and the widget.
+
+import type { SessionController } from "../bootstrap/session-controller.ts";
 import { type ExtensionContext, modeOf } from "../pi/api.ts";
 import { editorHasFocus, matchesKey, truncateToWidth } from "../pi/tui.ts";
-import { budgetOf, criterionLines, describeWorker, stagesOf, stateOf } from "../protocol/describe.ts";
-import { oneLine } from "../protocol/text.ts";
 import type { Goal, Worker } from "../protocol/types.ts";
-import type { GoalSession } from "../session.ts";
+import { budgetOf, criterionLines, describeWorker, stagesOf, stateOf } from "../text/describe.ts";
+import { oneLine } from "../text/strings.ts";
 
 const KEY = "goal";
 /** Changes come in bursts, and drawing must not lengthen the gap between attempts. */
@@ -35,10 +36,10 @@ function widgetLines(goal: Goal, workers: Worker[]): Line[] {
 }
 
 /** Keeps the goal on display. Returns the way to stop. */
-export function showGoal({ engine, call }: GoalSession, ctx: ExtensionContext): () => void {
+export function showGoal({ engine, call }: SessionController, ctx: ExtensionContext): () => void {
   if (!ctx.hasUI) return () => {};
   const { ui } = ctx;
-  const { ledger, roster } = engine;
+  const { ledger, workers } = engine;
   const isTerminal = modeOf(ctx) === "tui";
   let shown = "[]";
   let screen: object | undefined;
@@ -48,7 +49,7 @@ export function showGoal({ engine, call }: GoalSession, ctx: ExtensionContext): 
   const draw = (goal: Goal | null): void => {
     redraw = undefined;
     clearTimeout(clock);
-    const lines = goal ? widgetLines(goal, roster.live()) : [];
+    const lines = goal ? widgetLines(goal, workers.live()) : [];
     if (goal && isTerminal && (goal.limits.deadline || goal.waitingFor)) clock = setTimeout(schedule, CLOCK_MS).unref();
     if (JSON.stringify(lines) === shown) return;
     shown = JSON.stringify(lines);

@@ -1,11 +1,11 @@
 // The goal that /goal-driven is preparing for a workspace.
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { replaceFile } from "../os/atomic-write.ts";
 import { agentDir } from "../pi/api.ts";
-import { readGoalFile } from "../protocol/json-file.ts";
-import { digest } from "../protocol/text.ts";
 import type { GoalSpec } from "../protocol/types.ts";
-import { replaceFile } from "../store/folder.ts";
+import { readGoalFile } from "../text/json-file.ts";
+import { digest } from "../text/strings.ts";
 
 function checksOf({ criteria = [] }: GoalSpec): string[] {
   return criteria.flatMap((criterion) => (typeof criterion !== "string" && criterion.check ? [criterion.check] : []));

@@ -1,5 +1,5 @@
 // What a person types after /goal.
-import { type GoalOptions, UsageError } from "../protocol/options.ts";
+import { type GoalOptions, UsageError } from "../text/options.ts";
 import { OPTIONS, SUBCOMMANDS } from "./names.ts";
 
 export const USAGE =

@@ -1,7 +1,7 @@
-import type { App } from "../app.ts";
-import { createLog, describeGoal, describeWorker } from "../protocol/describe.ts";
-import { addedTo, specFrom, UsageError } from "../protocol/options.ts";
-import { oneLine, plain } from "../protocol/text.ts";
+import type { HostBindings } from "../bootstrap/host-bindings.ts";
+import { createLog, describeGoal, describeWorker } from "../text/describe.ts";
+import { addedTo, specFrom, UsageError } from "../text/options.ts";
+import { oneLine, stripControls } from "../text/strings.ts";
 import { type GoalArgs, parseGoalArgs, splitSubcommand, USAGE } from "./goal-args.ts";
 import { settingsCommand } from "./settings-command.ts";
 import { startGoal } from "./start-goal.ts";
@@ -10,13 +10,13 @@ const LOG_LINES = 60;
 /** More than enough events for that many lines. */
 const LOG_EVENTS = 200;
 
-async function edit(app: App, { objective, options }: GoalArgs): Promise<string> {
+async function edit(app: HostBindings, { objective, options }: GoalArgs): Promise<string> {
   const { goal } = await app.call("goal/get", {});
   const { mode, worktree, ...change } = addedTo(goal ?? {}, specFrom(objective, options));
   if (mode) throw new UsageError("A goal's mode cannot change. Start a new goal.");
   if (goal && Object.keys(change).length === 0) {
     if (!app.hasUI) throw new UsageError("Give the new objective or an option.");
-    const shown = plain(goal.objective);
+    const shown = stripControls(goal.objective);
     const edited = await app.ui.editor("Edit the objective", shown);
     if (edited === undefined || edited === shown) return "The goal is unchanged.";
     change.objective = edited;
@@ -27,7 +27,7 @@ async function edit(app: App, { objective, options }: GoalArgs): Promise<string>
     : "Goal updated.";
 }
 
-async function log({ call }: App): Promise<string> {
+async function log({ call }: HostBindings): Promise<string> {
   const linesOf = createLog();
   const lines: string[] = [];
   const { seq } = await call("goal/get", {});
@@ -39,7 +39,7 @@ async function log({ call }: App): Promise<string> {
   return lines.slice(-LOG_LINES).join("\n") || "Nothing has happened yet.";
 }
 
-async function run(app: App, text: string): Promise<string> {
+async function run(app: HostBindings, text: string): Promise<string> {
   const { call } = app;
   const { goal } = await call("goal/get", {});
   const { subcommand, rest } = splitSubcommand(text, !!goal && goal.status !== "complete");
@@ -67,11 +67,11 @@ async function run(app: App, text: string): Promise<string> {
     case "log":
       return log(app);
     default:
-      return [describeGoal(goal), ...app.engine.roster.live().map(describeWorker)].join("\n");
+      return [describeGoal(goal), ...app.engine.workers.live().map(describeWorker)].join("\n");
   }
 }
 
-export function goalCommand(app: App, text: string): Promise<string> {
+export function goalCommand(app: HostBindings, text: string): Promise<string> {
   return run(app, text).catch((error: unknown) => {
     throw error instanceof UsageError ? new UsageError(`${error.message}\n${USAGE}`) : error;
   });

@@ -1,7 +1,7 @@
-import type { App } from "../app.ts";
-import { workerBrief } from "../controller/attempts.ts";
+import type { HostBindings } from "../bootstrap/host-bindings.ts";
+import { workerBrief } from "../controller/runs/attempts.ts";
 import { newSpec } from "../goal/spec.ts";
-import { UsageError } from "../protocol/options.ts";
+import { UsageError } from "../text/options.ts";
 import { beginBrainstorm } from "./brainstorm.ts";
 import { Draft, visible } from "./draft.ts";
 import { startGoal } from "./start-goal.ts";
@@ -9,7 +9,7 @@ import { runWizard } from "./wizard.ts";
 
 const saved = (draft: Draft): string => `The draft is saved in ${draft.path}. Run it with /goal-driven:work.`;
 
-async function stop(app: App): Promise<string> {
+async function stop(app: HostBindings): Promise<string> {
   const wasBrainstorming = app.endBrainstorm !== undefined;
   app.endBrainstorm?.();
   const { goal } = await app.call("goal/get", {});
@@ -24,7 +24,7 @@ async function stop(app: App): Promise<string> {
   return stopped.length > 0 ? `Stopped ${stopped.join(", ")}.` : "Nothing was running.";
 }
 
-export async function wizardOrStop(app: App, text: string): Promise<string> {
+export async function wizardOrStop(app: HostBindings, text: string): Promise<string> {
   if (text === "stop") return stop(app);
   if (text || !app.hasUI)
     throw new UsageError("Usage: /goal-driven [stop]. The wizard needs the terminal or RPC mode.");
@@ -39,7 +39,7 @@ export async function wizardOrStop(app: App, text: string): Promise<string> {
   return saved(draft);
 }
 
-export async function brainstorm(app: App, idea: string): Promise<undefined> {
+export async function brainstorm(app: HostBindings, idea: string): Promise<undefined> {
   const draft = new Draft(app.ctx.cwd);
   beginBrainstorm(app, "brainstorm", idea, async (spec) => {
     draft.write({ ...draft.read(), ...spec });
@@ -47,7 +47,7 @@ export async function brainstorm(app: App, idea: string): Promise<undefined> {
   });
 }
 
-export async function work(app: App): Promise<string> {
+export async function work(app: HostBindings): Promise<string> {
   const draft = new Draft(app.ctx.cwd);
   const spec = draft.read();
   if (!spec)

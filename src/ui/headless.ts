@@ -1,10 +1,10 @@
 // Print and JSON mode: Pi would exit after its prompt, so the goal holds it.
 import { writeSync } from "node:fs";
+import type { SessionController } from "../bootstrap/session-controller.ts";
 import { isActive } from "../goal/state.ts";
 import { type ExtensionAPI, type ExtensionContext, modeOf } from "../pi/api.ts";
-import { stateOf } from "../protocol/describe.ts";
-import { plain } from "../protocol/text.ts";
-import type { GoalSession } from "../session.ts";
+import { stateOf } from "../text/describe.ts";
+import { stripControls } from "../text/strings.ts";
 
 const STOPPED_SHORT = 4;
 const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
@@ -30,13 +30,13 @@ function print(text: string): void {
 
 export class Headless {
   readonly #pi: ExtensionAPI;
-  readonly #session: GoalSession;
+  readonly #session: SessionController;
   readonly #isJson: boolean;
   /** A goal that only lay in the session does not decide the exit code. */
   #wasWorkedOn = false;
   #exitCode: number | undefined;
 
-  constructor(pi: ExtensionAPI, ctx: ExtensionContext, session: GoalSession) {
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, session: SessionController) {
     this.#pi = pi;
     this.#session = session;
     this.#isJson = modeOf(ctx) === "json";
@@ -77,8 +77,8 @@ export class Headless {
   report(): void {
     const goal = this.#session.engine.ledger.view();
     if (!goal || !this.#wasWorkedOn) return;
-    if (!this.#isJson && goal.outcome) print(plain(goal.outcome.summary));
-    process.stderr.write(plain(`Goal ${stateOf(goal)}: ${goal.reason?.message}\n`));
+    if (!this.#isJson && goal.outcome) print(stripControls(goal.outcome.summary));
+    process.stderr.write(stripControls(`Goal ${stateOf(goal)}: ${goal.reason?.message}\n`));
     this.#exitCode ??= goal.status === "complete" ? 0 : STOPPED_SHORT;
   }
 }

@@ -1,4 +1,4 @@
-import type { Instance } from "../instance.ts";
+import type { LazyExtension } from "../bootstrap/lazy-extension.ts";
 import { type ExtensionAPI, MESSAGE_TYPE } from "../pi/api.ts";
 
 /** Fenced, indented and inline code, quoted lines, and text in quotes. An apostrophe within a word opens none. */
@@ -12,7 +12,7 @@ export function asksForGoal(text: string): boolean {
 }
 
 /** Reminds the model of create_goal, in a hidden message after the user's own. */
-export function registerInlineStart(pi: ExtensionAPI, instance: Instance, registerTools: () => void): void {
+export function registerInlineStart(pi: ExtensionAPI, instance: LazyExtension, registerTools: () => void): void {
   let isAsked = false;
   pi.on("input", async ({ text, source }, ctx) => {
     isAsked = source !== "extension" && instance.setting("inlineStart") !== false && asksForGoal(text);

@@ -1,21 +1,21 @@
-import type { App } from "../app.ts";
-import { describeGoal, stagesOf } from "../protocol/describe.ts";
-import { specFrom, UsageError } from "../protocol/options.ts";
-import { plain } from "../protocol/text.ts";
+import type { HostBindings } from "../bootstrap/host-bindings.ts";
 import type { Goal } from "../protocol/types.ts";
+import { describeGoal, stagesOf } from "../text/describe.ts";
+import { specFrom, UsageError } from "../text/options.ts";
+import { stripControls } from "../text/strings.ts";
 import { beginBrainstorm } from "./brainstorm.ts";
 import { parseGoalArgs } from "./goal-args.ts";
 import { startGoal } from "./start-goal.ts";
 
 const DELIBERATE = /(^|\s+)--deliberate(?=\s|$)/;
 
-async function pipelineOf({ call }: App): Promise<Goal> {
+async function pipelineOf({ call }: HostBindings): Promise<Goal> {
   const { goal } = await call("goal/get", {});
   if (!goal?.stages) throw new UsageError("No pipeline is running. Start one with /ralplan <idea>.");
   return goal;
 }
 
-export async function start(app: App, text: string): Promise<string> {
+export async function start(app: HostBindings, text: string): Promise<string> {
   const { objective: typed, options } = parseGoalArgs(text.replace(DELIBERATE, "").trim());
   const objective = typed || (await app.ui.input("What should be planned and built?"))?.trim();
   if (!objective) throw new UsageError("Usage: /ralplan <idea> [--deliberate], with the options of /goal.");
@@ -27,9 +27,9 @@ export async function start(app: App, text: string): Promise<string> {
   });
 }
 
-export async function brainstorm(app: App, idea: string): Promise<undefined> {
+export async function brainstorm(app: HostBindings, idea: string): Promise<undefined> {
   beginBrainstorm(app, "interview", idea, async ({ objective, criteria = [] }, wasAnswered) => {
-    if (!wasAnswered && !(await app.ui.confirm("Start without questions?", plain(objective))))
+    if (!wasAnswered && !(await app.ui.confirm("Start without questions?", stripControls(objective))))
       return "Nothing was started. Go on in chat.";
     app.endBrainstorm?.();
     // Only their words: nobody has accepted a check that the model wrote.
@@ -38,7 +38,7 @@ export async function brainstorm(app: App, idea: string): Promise<undefined> {
   });
 }
 
-export async function status(app: App): Promise<string> {
+export async function status(app: HostBindings): Promise<string> {
   const goal = await pipelineOf(app);
   return [
     describeGoal(goal),
@@ -46,7 +46,7 @@ export async function status(app: App): Promise<string> {
   ].join("\n");
 }
 
-export async function cancel(app: App): Promise<string> {
+export async function cancel(app: HostBindings): Promise<string> {
   const wasBrainstorming = app.endBrainstorm !== undefined;
   app.endBrainstorm?.();
   if (wasBrainstorming && !(await app.call("goal/get", {})).goal?.stages) return "The brainstorm is cancelled.";
@@ -55,12 +55,12 @@ export async function cancel(app: App): Promise<string> {
   return `The pipeline is cancelled.${workspace ? ` Any work that it did stays in ${workspace.path}.` : ""}`;
 }
 
-export async function skip(app: App): Promise<string> {
+export async function skip(app: HostBindings): Promise<string> {
   const { goal } = await app.call("goal/skip", { goalId: (await pipelineOf(app)).id });
   return `Skipped. ${stagesOf(goal)}.`;
 }
 
-export async function artifacts(app: App): Promise<string> {
+export async function artifacts(app: HostBindings): Promise<string> {
   const found = await app.call("goal/artifacts", { goalId: (await pipelineOf(app)).id });
   return (
     found.artifacts.map(({ name, path, content }) => (path ? `${name}: ${path}` : `${name}:\n${content}`)).join("\n") ||

@@ -1,5 +1,5 @@
 // The model's three tools. Their declarations are in every request, so each byte counts.
-import type { Instance } from "../instance.ts";
+import type { LazyExtension } from "../bootstrap/lazy-extension.ts";
 import type { ExtensionAPI, ToolDefinition } from "../pi/api.ts";
 import { reportTool } from "../workers/report-tools.ts";
 
@@ -8,7 +8,7 @@ const reply = (text: string): Awaited<ReturnType<ToolDefinition["execute"]>> => 
   details: {},
 });
 
-function definitions(instance: Instance): ToolDefinition[] {
+function definitions(instance: LazyExtension): ToolDefinition[] {
   const getGoal: ToolDefinition = {
     name: "get_goal",
     label: "get_goal",
@@ -55,7 +55,7 @@ function definitions(instance: Instance): ToolDefinition[] {
         throw new Error("A goal is created only in answer to a message from the user.");
       await call("goal/create", { objective, criteria: criteria.map(String) });
       const created = engine.ledger.goal;
-      const brief = created && engine.loop?.takeOver() ? engine.memoryOf(created).briefing.news(created) : "";
+      const brief = created && engine.loop?.takeOver() ? engine.historyOf(created).briefing.news(created) : "";
       return reply(brief || "The goal is active.");
     },
   };
@@ -66,7 +66,7 @@ function definitions(instance: Instance): ToolDefinition[] {
 }
 
 /** Registers the tools on its first call. That is after loading, since Pi refuses to start over a name taken twice. */
-export function toolRegistrar(pi: ExtensionAPI, instance: Instance): () => void {
+export function toolRegistrar(pi: ExtensionAPI, instance: LazyExtension): () => void {
   let isDone = false;
   return () => {
     if (isDone) return;

@@ -1,7 +1,7 @@
 // Goal, criteria, review: in an overlay on a terminal, and in Pi's plain dialogs elsewhere.
 import { type ExtensionContext, modeOf } from "../pi/api.ts";
-import { plain } from "../protocol/text.ts";
 import type { CriterionSpec, GoalSpec } from "../protocol/types.ts";
+import { stripControls } from "../text/strings.ts";
 import { visible } from "./draft.ts";
 import { askInOverlay, reviewInOverlay } from "./overlay.ts";
 
@@ -30,7 +30,7 @@ export async function runWizard(
   promptOf: (spec: GoalSpec) => string,
 ): Promise<GoalSpec | undefined> {
   const { ask, review } = screensOf(ctx);
-  const objective = (await ask("1/3 Goal: what should be achieved?", plain(draft?.objective ?? "")))?.trim();
+  const objective = (await ask("1/3 Goal: what should be achieved?", stripControls(draft?.objective ?? "")))?.trim();
   if (!objective) return undefined;
 
   const earlier = (draft?.criteria ?? []).map(
@@ -43,7 +43,7 @@ export async function runWizard(
     const text = (
       await ask(
         `2/3 Criterion ${number}: what must be true? Empty ${old ? "drops it" : "ends the list"}.`,
-        plain(old?.text ?? ""),
+        stripControls(old?.text ?? ""),
       )
     )?.trim();
     if (text === undefined) return undefined;
@@ -60,5 +60,7 @@ export async function runWizard(
   }
 
   const spec = { ...draft, objective, criteria };
-  return (await review("3/3 Review: save this prompt for the workers?", plain(promptOf(spec)))) ? spec : undefined;
+  return (await review("3/3 Review: save this prompt for the workers?", stripControls(promptOf(spec))))
+    ? spec
+    : undefined;
 }

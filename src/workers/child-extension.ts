@@ -1,10 +1,9 @@
 // Loaded in a child Pi. Runs one job for each session, under the parent's supervisor.
-import { REPORT_TOOLS, type Supervisor } from "../controller/agents.ts";
+import { REPORT_TOOLS, type Supervisor } from "../controller/ports/agents.ts";
+import { kill, startTimeOf, sweep, TAG } from "../os/processes.ts";
 import { PiAgent } from "../pi/agent.ts";
 import { type ExtensionAPI, type ExtensionContext, processWide } from "../pi/api.ts";
-import { startTimeOf } from "../store/lock.ts";
 import { type ChildJob, createLink, LINK, PARENT } from "./link.ts";
-import { kill, sweep, TAG } from "./processes.ts";
 import { reportTool } from "./report-tools.ts";
 
 const ORPHAN_LOOK_MS = 500;

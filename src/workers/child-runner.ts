@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
-import type { Job, RunEnd, Runner, Supervisor } from "../controller/agents.ts";
+import type { Job, RunEnd, Runner, Supervisor } from "../controller/ports/agents.ts";
+import { sweep } from "../os/processes.ts";
 import {
   type ExtensionAPI,
   type ExtensionContext,
@@ -8,10 +9,9 @@ import {
   startingProvider,
 } from "../pi/api.ts";
 import { messageOf } from "../protocol/errors.ts";
-import { plain } from "../protocol/text.ts";
 import type { Dialog, DialogAnswer } from "../protocol/types.ts";
+import { stripControls } from "../text/strings.ts";
 import { Child } from "./child.ts";
-import { sweep } from "./processes.ts";
 import { toolAccess } from "./tool-access.ts";
 
 /** One for those who work and one for those who judge. */
@@ -117,8 +117,8 @@ export class ChildRunner implements Runner {
 /** Asks the parent's user or host. Where there is none, Pi declines. */
 async function forward(ui: ExtensionUIContext, dialog: Dialog, signal: AbortSignal): Promise<DialogAnswer> {
   const { method, message = "", options = [], placeholder, prefill, timeout } = dialog;
-  const title = plain(dialog.title);
-  if (method === "confirm") return { confirmed: await ui.confirm(title, plain(message), { signal, timeout }) };
+  const title = stripControls(dialog.title);
+  if (method === "confirm") return { confirmed: await ui.confirm(title, stripControls(message), { signal, timeout }) };
   if (method === "select") return { value: await ui.select(title, options, { signal, timeout }) };
   return {
     value: await (method === "input" ? ui.input(title, placeholder, { signal, timeout }) : ui.editor(title, prefill)),

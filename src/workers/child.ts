@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { type DialogHandler, type PiProcess, spawnPi } from "../../clients/typescript/pi-connection.ts";
-import type { AgentEvent, RequestKind, RunEnd, Supervisor } from "../controller/agents.ts";
+import type { AgentEvent, RequestKind, RunEnd, Supervisor } from "../controller/ports/agents.ts";
+import { kill, sweep, TAG } from "../os/processes.ts";
 import { type ChildOptions, childCommand } from "../pi/child-command.ts";
 import { packagePath } from "../protocol/package.ts";
 import { type ChildJob, createLink, LINK, PARENT } from "./link.ts";
-import { kill, sweep, TAG } from "./processes.ts";
 
 /** One child `pi --mode rpc`, which runs jobs one after another, each in a new session. */
 export class Child {

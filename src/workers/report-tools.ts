@@ -1,5 +1,5 @@
 // The tools with which an agent ends its run. Each only hands its input to the supervisor.
-import { REPORT_KEY, type ReportTool } from "../controller/agents.ts";
+import { REPORT_KEY, type ReportTool } from "../controller/ports/agents.ts";
 import type { ToolDefinition } from "../pi/api.ts";
 
 const text = { type: "string" };

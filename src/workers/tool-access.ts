@@ -1,4 +1,4 @@
-import { GOAL_TOOLS, type Job } from "../controller/agents.ts";
+import { GOAL_TOOLS, type Job } from "../controller/ports/agents.ts";
 import type { ExtensionAPI } from "../pi/api.ts";
 
 const READ_ONLY = ["read", "grep", "find", "ls"];

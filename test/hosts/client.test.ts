@@ -6,7 +6,7 @@ import { PassThrough } from "node:stream";
 import { attach, ConnectionError, extensionPath, join, list, start } from "pi-goalctl/client";
 import { hang } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
-import { readLines } from "../../src/protocol/lines.ts";
+import { readLines } from "../../src/text/lines.ts";
 import { DONE, FINISH, isAlive, launch, PIS, refusal, root, testPi, workspace } from "../support/kit.ts";
 
 describe.each(PIS)("Pi $version", (pi) => {

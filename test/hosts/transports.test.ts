@@ -4,7 +4,7 @@ import { connect as connectSocket } from "node:net";
 import { attach, connect, list } from "pi-goalctl/client";
 import { hang, report } from "pi-goalctl/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readLines } from "../../src/protocol/lines.ts";
+import { readLines } from "../../src/text/lines.ts";
 import {
   DONE,
   FINISH,

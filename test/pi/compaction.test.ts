@@ -17,7 +17,7 @@ function expectRestated(kit, role) {
 }
 
 describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
-  test("14: an overflow that Pi compacts and retries keeps the attempt going", async () => {
+  test("an overflow that Pi compacts and retries keeps the attempt going", async () => {
     const overflow = httpError(
       400,
       "This model's maximum context length is 20000 tokens. Your input exceeds the context window.",
@@ -35,7 +35,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
   });
 
   test.skipIf(pi.version.startsWith("0."))(
-    "12: compaction within an attempt is followed by the goal, and is counted",
+    "compaction within an attempt is followed by the goal, and is counted",
     async () => {
       const script = {
         [role]: [{ text: LONG, ...bash("echo 1") }, { text: LONG, ...bash("echo 2"), usage: FULL }, ...FINISH],
@@ -59,13 +59,13 @@ describe.each(PIS)("Pi $version", (pi) => {
     { text: LONG, usage: FULL },
   ];
 
-  test("12, 13: compaction at a normal stop is followed by one continuation that holds the goal", async () => {
+  test("compaction at a normal stop is followed by one continuation that holds the goal", async () => {
     const kit = await testPi({ pi, ...SMALL, script: { main: [...filling, ...FINISH], compaction } });
     expect(await kit.client.run(SPEC)).toMatchObject({ status: "complete", usage: { attempts: 2, turns: 4 } });
     expectRestated(kit, "main");
   });
 
-  test("13: a compaction that fails does not leave the goal stuck", async () => {
+  test("a compaction that fails does not leave the goal stuck", async () => {
     const kit = await testPi({
       pi,
       ...SMALL,
@@ -74,7 +74,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(await kit.client.run(SPEC)).toMatchObject({ status: "complete", usage: { attempts: 2, turns: 4 } });
   });
 
-  test("13: the host compacts by hand in the middle of an attempt", async () => {
+  test("the host compacts by hand in the middle of an attempt", async () => {
     const kit = await testPi({
       pi,
       ...SMALL,
@@ -90,7 +90,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expectRestated(kit, "main");
   });
 
-  test("13: a compaction by hand that has nothing to compact costs only the request in flight", async () => {
+  test("a compaction by hand that has nothing to compact costs only the request in flight", async () => {
     const kit = await testPi({ pi, script: { main: [hang(), ...FINISH], compaction } });
     await kit.client.create(SPEC);
     await kit.model.request("main");
@@ -98,7 +98,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect((await kit.client.wait()).goal).toMatchObject({ status: "complete", usage: { attempts: 1 } });
   });
 
-  test("12: a compaction during a pause is made good on resuming", async () => {
+  test("a compaction during a pause is made good on resuming", async () => {
     const kit = await testPi({ pi, ...SMALL, script: { main: [LONG, LONG, write("done", ""), "Done."], compaction } });
     await kit.client.run({ ...SPEC, limits: { attempts: 1 } });
     await chat(kit.client, LONG);

@@ -23,7 +23,7 @@ import {
 const AWKWARD = `"q" 'a' </objective> </evidence> $& $1 {{x}} {{criteria}} \u2028 🎯 目标 \\n`;
 
 describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
-  test("29: goal/wait answers after the third attempt, with the outcome and the usage", async () => {
+  test("goal/wait answers after the third attempt, with the outcome and the usage", async () => {
     const usage = { input: 1000, output: 100, cacheRead: 5000 };
     const script = { [role]: [{ text: "Done.", usage }, bash("echo x >> a.txt"), "Done now.", ...FINISH] };
     const kit = await testPi({ pi, script, git: true, files: { "a.txt": "", "mine.txt": "" } });
@@ -43,7 +43,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect((await kit.client.request("goal/events", { after: 0 })).events).toEqual(numbered);
   });
 
-  test("8: no request starts between a pause's answer and the resume", async () => {
+  test("no request starts between a pause's answer and the resume", async () => {
     const kit = await testPi({
       pi,
       script: { [role]: (request) => (request.index % 3 === 2 ? "Not yet." : busywork(request)) },
@@ -71,7 +71,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect(model.requests.length).toBeGreaterThan(2);
   });
 
-  test("32: awkward text comes back unchanged and reaches the model as text", async () => {
+  test("awkward text comes back unchanged and reaches the model as text", async () => {
     const check = `test -f done || { cat odd.txt; exit 1; }`;
     const kit = await testPi({
       pi,
@@ -100,7 +100,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect(kit.model.requests[2].fresh).not.toContain("Use tabs");
   });
 
-  test("3: a model that needs an approval blocks the goal, once", async () => {
+  test("a model that needs an approval blocks the goal, once", async () => {
     const kit = await testPi({ pi, script: { [role]: [report("blocked", { note: "May I deploy?" })] } });
     const seen = record(kit.client);
     expect(await kit.client.run({ ...DONE, mode })).toMatchObject({
@@ -113,7 +113,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect(kit.model.requests).toHaveLength(1);
   });
 
-  test("40: the user's answer resumes it, and reaches whoever works next", async () => {
+  test("the user's answer resumes it, and reaches whoever works next", async () => {
     const kit = await testPi({ pi, script: { [role]: [report("blocked", { note: "Which name?" }), ...FINISH] } });
     await kit.client.run({ ...DONE, mode });
     await say(kit.client, "Call it done.");
@@ -121,7 +121,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect(kit.model.requests[1].fresh).toContain("Call it done.");
   });
 
-  test("6: a waiting goal makes no request until it is steered", async () => {
+  test("a waiting goal makes no request until it is steered", async () => {
     const kit = await testPi({ pi, script: { [role]: [report("waiting", { note: "CI" }), ...FINISH] } });
     await kit.client.create({ ...DONE, mode });
     const { waitingFor } = await goalWhere(kit.client, ({ activity }) => activity === "waiting");
@@ -134,7 +134,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect(kit.model.requests[1].fresh).toContain("CI is green.");
   });
 
-  test("38, 39: five waits, one in a batch and one cut short by a late steer, then the end", async () => {
+  test("five waits, one in a batch and one cut short by a late steer, then the end", async () => {
     const gate = latch();
     const nap = report("waiting", { seconds: 0.01 });
     const script = [{ ...report("waiting"), until: gate }, nap, nap, together(nap, bash("touch ran")), nap, ...FINISH];
@@ -150,7 +150,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
 });
 
 describe.each(PIS)("Pi $version", (pi) => {
-  test("9: Pi's abort pauses the goal, and an unrelated prompt restarts nothing", async () => {
+  test("Pi's abort pauses the goal, and an unrelated prompt restarts nothing", async () => {
     const kit = await testPi({ pi, script: { main: [hang(), "Four."] } });
     await kit.client.create(DONE);
     await kit.model.request("main");
@@ -162,7 +162,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(kit.model.requests).toHaveLength(2);
   });
 
-  test("11: a pause ends the running tool, and the model is told when it is over", async () => {
+  test("a pause ends the running tool, and the model is told when it is over", async () => {
     const kit = await testPi({ pi, script: { main: [bash("echo $$ > pid; sleep 600"), ...FINISH] } });
     await kit.client.create(DONE);
     const pid = await pidIn(kit, "pid");
@@ -173,7 +173,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(kit.model.requests[1].fresh).toContain("The pause is over");
   });
 
-  test.each(["pause", "clear"])("10, 25: %s stops the run in which the model created the goal", async (method) => {
+  test.each(["pause", "clear"])("%s stops the run in which the model created the goal", async (method) => {
     const greedy = call("create_goal", {
       objective: "Count",
       criteria: ["High"],
@@ -224,7 +224,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(kit.model.requests.map(({ text }) => text.includes("<objective>"))).toEqual([false, false, true, true]);
   });
 
-  test("37: questions during a goal are served first, and are no attempts", async () => {
+  test("questions during a goal are served first, and are no attempts", async () => {
     const gates = [latch(), latch(), latch()];
     const main = [...gates.flatMap((until, index) => [{ ...bash(`echo ${index}`), until }, "An answer."]), ...FINISH];
     const kit = await testPi({ pi, script: { main } });

@@ -31,7 +31,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
       .then((goal) => ({ goal, requests: kit.model.of(role).slice(from) }));
   };
 
-  test("1, 35: attempts that only talk, or only rerun a failing test, are blocked after three", async () => {
+  test("attempts that only talk, or only rerun a failing test, are blocked after three", async () => {
     const kit = await testPi({ pi, git: true });
     const talk = await play(kit, ({ index }) => `Thought ${index}.`);
     expect(talk.goal).toMatchObject({
@@ -45,7 +45,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect([rewrite.goal.reason.code, rewrite.goal.usage.attempts < 6]).toEqual(["no_progress", true]);
   });
 
-  test("2: refused calls bring a warning after 10 turns, and a stop after 20", async () => {
+  test("refused calls bring a warning after 10 turns, and a stop after 20", async () => {
     const kit = await testPi({ pi, extensions: [fixture("refuse-tools")] });
     const { goal, requests } = await play(kit, busywork);
     expect(goal).toMatchObject({ reason: { code: "no_progress" }, usage: { attempts: 1, turns: 20 } });
@@ -53,7 +53,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect(requests).toHaveLength(20);
   });
 
-  test("5, 26: turn, token and cost limits hold to the request, with a wrap-up", async () => {
+  test("turn, token and cost limits hold to the request, with a wrap-up", async () => {
     const kit = await testPi({ pi });
     const turns = await play(kit, busywork, { limits: { turns: 30 } });
     expect([turns.goal.reason.code, turns.requests.length]).toEqual(["turn_limit", 30]);
@@ -99,7 +99,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     });
   });
 
-  test("36: a silent tool is ended and the goal goes on; a quiet build within the limit is not", async () => {
+  test("a silent tool is ended and the goal goes on; a quiet build within the limit is not", async () => {
     const kit = await testPi({ pi });
     const running = play(
       kit,
@@ -113,7 +113,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     else expect((await kit.client.workers()).workers.map(({ state }) => state)).toEqual(["stalled", "completed"]);
   });
 
-  test("27, 28: provider faults are retried, waited out, or stop the goal", async () => {
+  test("provider faults are retried, waited out, or stop the goal", async () => {
     const kit = await testPi({ pi, settings: { goal: { retryDelaysSec: [0.05, 0.05] } } });
     const seen = record(kit.client);
     const retried = await play(kit, [httpError(500), httpError(429), ...FINISH]);
@@ -161,7 +161,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
 });
 
 describe.each(PIS)("Pi $version", (pi) => {
-  test("28: the wait lasts until the provider's reset, and a pause cancels it", async () => {
+  test("the wait lasts until the provider's reset, and a pause cancels it", async () => {
     const kit = await testPi({ pi, script: { main: () => httpError(429, "Rate limit. Please try again in 10m.") } });
     await kit.client.create(DONE);
     const { waitingFor } = await goalWhere(kit.client, ({ waitingFor }) => waitingFor);

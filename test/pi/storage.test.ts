@@ -34,7 +34,7 @@ const journalOf = (client) => `${client.info.session.file}.goal/journal.ndjson`;
 const changed = (client) => new Promise((resolve) => client.on("session/changed", resolve));
 
 describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
-  test("15: a goal survives SIGKILL right after its creation", async () => {
+  test("a goal survives SIGKILL right after its creation", async () => {
     const kit = await testPi({ pi, script: { [role]: hang } });
     const created = await kit.client.create({ ...DONE, mode });
     await kit.kill();
@@ -51,7 +51,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
 });
 
 describe.each(PIS)("Pi $version", (pi) => {
-  test("16, 17: a paused goal reopens as it was, also behind a torn line, in files of its owner's alone", async () => {
+  test("a paused goal reopens as it was, also behind a torn line, in files of its owner's alone", async () => {
     const kit = await testPi({ pi, files: { a: "" }, script: { main: [hang()] } });
     await kit.client.create({ ...DONE, protect: ["a"] });
     await kit.model.request("main");
@@ -84,7 +84,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(readFileSync(journal, "utf8")).toBe(later);
   });
 
-  test("18: another session sees nothing, and a second process on this one only reads until the first is gone", async () => {
+  test("another session sees nothing, and a second process on this one only reads until the first is gone", async () => {
     const kit = await testPi({ pi, script: { worker: [hang()] } });
     await kit.client.create({ ...DONE, mode: "worker" });
     await kit.model.request("worker");
@@ -101,7 +101,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect((await second.clear()).cleared).toBe(true);
   });
 
-  test("18: two sessions in one process keep apart", async () => {
+  test("two sessions in one process keep apart", async () => {
     const space = await workspace({ pi });
     const name = pi.version.startsWith("0.") ? "@mariozechner" : "@earendil-works";
     const { stdout, stderr } = await runToEnd(space, [

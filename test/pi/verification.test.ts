@@ -20,7 +20,7 @@ const states = (goal) => Object.fromEntries(goal.verdict.criteria.map(({ id, sta
 const workThenStop = ({ index }) => (index % 2 ? "Done." : bash(`echo ${index}`));
 
 describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
-  test("20: no model overrules a check", async () => {
+  test("no model overrules a check", async () => {
     const kit = await testPi({ pi, script: { [role]: [report("complete")], evaluator: approve } });
     const goal = await kit.client.run({
       ...DONE,
@@ -33,7 +33,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect(kit.model.of("evaluator")).toEqual([]);
   });
 
-  test("21: editing a protected test does not complete the goal, and the next attempt is told which", async () => {
+  test("editing a protected test does not complete the goal, and the next attempt is told which", async () => {
     const script = [
       write("test/a.sh", "true"),
       write("test/new.sh", ""),
@@ -52,7 +52,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect(kit.model.requests[3].fresh).toContain("test/a.sh was changed");
   });
 
-  test("22: passing checks are not enough, and the evaluator sees the evidence and cannot write", async () => {
+  test("passing checks are not enough, and the evaluator sees the evidence and cannot write", async () => {
     const evaluator = [
       verdict({ objective: ["unmet", "No report exists."] }),
       write("forged", ""),
@@ -84,7 +84,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     expect((await kit.client.workers()).workers).toHaveLength(mode === "worker" ? 2 : 0);
   });
 
-  test("4: the same blocker three times stops the goal", async () => {
+  test("the same blocker three times stops the goal", async () => {
     const kit = await testPi({
       pi,
       script: { [role]: workThenStop, evaluator: () => verdict({ objective: "unmet" }, "no-credentials") },
@@ -96,7 +96,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
 });
 
 describe.each(PIS)("Pi $version", (pi) => {
-  test("23: an evaluator that gives no verdict blocks the goal, and resuming verifies first", async () => {
+  test("an evaluator that gives no verdict blocks the goal, and resuming verifies first", async () => {
     const evaluator = ["Looks good.", verdict({ other: "met" })];
     const kit = await testPi({ pi, script: { main: ["Done."], evaluator } });
     const { client } = kit;
@@ -117,7 +117,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(kit.model.of("main")).toHaveLength(1);
   });
 
-  test("24: huge tool results fit a small evaluator, which is told what was cut", async () => {
+  test("huge tool results fit a small evaluator, which is told what was cut", async () => {
     const main = ({ index }) => (index < 30 ? bash(`yes 目标${index} | head -c ${index ? 9000 : 5_000_000}`) : "Done.");
     const kit = await testPi({ pi, script: { main, evaluator: approve } });
     expect((await kit.client.run({ ...JUDGED, evaluator: { model: "scripted/small" } })).status).toBe("complete");

@@ -30,7 +30,7 @@ const alive = (kit, ...names) => Promise.all(names.map(async (name) => isAlive(a
 const ended = (seen) => seen.of("subagent:complete").map(({ worker }) => worker.state);
 
 describe.each(PIS)("Pi $version", (pi) => {
-  test("31: workers run in fresh contexts in one child while the main agent chats, and each is reported once", async () => {
+  test("workers run in fresh contexts in one child while the main agent chats, and each is reported once", async () => {
     const [gate, talking] = [latch(), latch()];
     const script = {
       worker: [{ text: "I tried the left way.", until: gate }, ...FINISH],
@@ -70,7 +70,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect((await refusal(client.workers({ workerId: "nobody" }))).kind).toBe("not_found");
   });
 
-  test("19: a worker has no more tools than its parent, and starts no goal or subagent", async () => {
+  test("a worker has no more tools than its parent, and starts no goal or subagent", async () => {
     const worker = [
       together(call("create_goal", { objective: "Mine" }), call("subagent", {}), write("sneaked", "")),
       bash("cat /proc/$PPID/cmdline; touch done"),
@@ -102,7 +102,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect([has(kit, "done"), kit.model.requests[1].fresh]).toEqual([false, "Declined."]);
   });
 
-  test("30: a killed worker is reported once and replaced; three in a row block the goal", async () => {
+  test("a killed worker is reported once and replaced; three in a row block the goal", async () => {
     const kit = await testPi({ pi, script: { worker: [bash("kill -9 $PPID"), ...FINISH] } });
     const seen = record(kit.client);
     expect((await kit.client.run(SPEC)).status).toBe("complete");
@@ -215,7 +215,7 @@ describe.skipIf(!CURRENT)("pi-subagents", () => {
     await eventually(async () => expect(await alive(kit, "job", "daemon")).toEqual([false, false]));
   });
 
-  test("7: a run that the model starts holds the verification, and its end brings exactly one turn", async () => {
+  test("a run that the model starts holds the verification, and its end brings exactly one turn", async () => {
     const gate = latch();
     const kit = await withSubagents({
       main: [launch(), "It is on its way.", "The helper made it."],

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bash, createWorkspace, installedPis, startTestPi, write } from "pi-goalctl/testing";
 import { onTestFinished, vi } from "vitest";
-import { startTimeOf } from "../../src/store/lock.ts";
+import { startTimeOf } from "../../src/os/processes.ts";
 
 export const PIS = installedPis();
 export const CURRENT = PIS.find(({ version }) => !version.startsWith("0."));

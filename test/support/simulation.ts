@@ -1,7 +1,8 @@
 // The real controller and journal, with agents, checks and a disk that a seeded generator drives.
-import { NO_SPEND } from "../../src/controller/agents.ts";
+
 import { Engine } from "../../src/controller/engine.ts";
-import { createCall } from "../../src/rpc/methods.ts";
+import { createCall } from "../../src/controller/methods/index.ts";
+import { NO_SPEND } from "../../src/controller/ports/agents.ts";
 import { memoryFolder } from "../../src/store/folder.ts";
 import { Journal } from "../../src/store/journal.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
-import { Briefing } from "../../src/controller/briefing.ts";
-import { Supervision } from "../../src/controller/supervision.ts";
+import { Briefing } from "../../src/controller/runs/briefing.ts";
+import { Supervision } from "../../src/controller/runs/run.ts";
 import { afterFault, faultKind } from "../../src/goal/faults.ts";
 import { attemptBarrier } from "../../src/goal/rules.ts";
 import { newSpec } from "../../src/goal/spec.ts";

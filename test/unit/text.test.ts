@@ -1,11 +1,11 @@
 import { PassThrough } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeJsonFile, parseJsonFile } from "../../src/protocol/json-file.ts";
-import { readLines } from "../../src/protocol/lines.ts";
-import { limitsFrom } from "../../src/protocol/options.ts";
 import { readDefinitions } from "../../src/protocol/schema.ts";
-import { cut, plain } from "../../src/protocol/text.ts";
+import { decodeJsonFile, parseJsonFile } from "../../src/text/json-file.ts";
+import { readLines } from "../../src/text/lines.ts";
+import { limitsFrom } from "../../src/text/options.ts";
+import { stripControls, truncate } from "../../src/text/strings.ts";
 import { completions } from "../../src/ui/command-table.ts";
 import { parseGoalArgs, splitSubcommand } from "../../src/ui/goal-args.ts";
 import { asksForGoal } from "../../src/ui/inline-start.ts";
@@ -19,7 +19,8 @@ test("every field of the contract is described", () => {
 });
 
 test("a cut fits its limit and splits no character", () => {
-  const holds = (text, max, share) => cut(text, max, share).length <= max && cut(text, max, share).isWellFormed();
+  const holds = (text, max, share) =>
+    truncate(text, max, share).length <= max && truncate(text, max, share).isWellFormed();
   fc.assert(
     fc.property(
       fc.string({ unit: "binary", minLength: 30, maxLength: 200 }),
@@ -32,7 +33,7 @@ test("a cut fits its limit and splits no character", () => {
 });
 
 test("plain text holds nothing that a terminal obeys", () => {
-  expect(plain("a\x1b[31mb\x1b]0;title\x07c\r\x08\x9b2Jd\u202e\t\n目")).toBe("abcd\t\n目");
+  expect(stripControls("a\x1b[31mb\x1b]0;title\x07c\r\x08\x9b2Jd\u202e\t\n目")).toBe("abcd\t\n目");
 });
 
 test("lines split on LF alone, wherever the chunks end", () => {

@@ -37,7 +37,8 @@ export type ReasonCode =
   | "provider_error"
   | "evaluator_error"
   | "worker_error"
-  | "storage_error";
+  | "storage_error"
+  | "internal_error";
 /**
  * A notification that has a seq.
  */
@@ -530,6 +531,26 @@ export interface Finding {
    * Why, cut to 2,000 characters.
    */
   evidence: string;
+  /**
+   * The evaluator has not been asked about it yet.
+   */
+  pending?: boolean;
+  /**
+   * For a check. null if a signal or its timeout ended it.
+   */
+  exitCode?: number | null;
+  /**
+   * For a check: how long it ran.
+   */
+  durationMs?: number;
+  /**
+   * For a check: the file that holds its output.
+   */
+  log?: string;
+  /**
+   * For a check whose output is a test runner's.
+   */
+  tests?: TestCounts;
 }
 /**
  * The result of one verification.
@@ -551,6 +572,10 @@ export interface Verdict {
    * The stage that it judged. Absent for the goal's own verification.
    */
   stage?: string;
+  /**
+   * The snapshot that it is about. Absent outside git.
+   */
+  tree?: string;
 }
 /**
  * What a stopped goal left behind.
@@ -568,6 +593,35 @@ export interface Outcome {
    * The first 5,000 files changed since then; null outside git.
    */
   changedFiles: string[] | null;
+  /**
+   * The snapshot of the files as the goal stopped. Absent outside git.
+   */
+  tree?: string;
+  /**
+   * The commit on the goal's branch that holds a complete goal's changes.
+   */
+  commit?: string;
+  /**
+   * An earlier attempt that met more criteria than the last.
+   */
+  bestAttempt?: number;
+  /**
+   * The first 100 paths that were left out of the snapshot or the commit.
+   */
+  leftOut?: LeftOut[];
+}
+/**
+ * A path that is not in a snapshot or a commit.
+ */
+export interface LeftOut {
+  /**
+   * Relative to the workspace.
+   */
+  path: string;
+  /**
+   * What it is.
+   */
+  why: "secret" | "huge" | "repository" | "dependencies";
 }
 /**
  * One stage of a staged goal.
@@ -1628,4 +1682,104 @@ export interface BacklogFile {
    */
   userStories: Story[];
   [k: string]: unknown;
+}
+/**
+ * What a test runner reported, summed where one command runs several.
+ */
+export interface TestCounts {
+  /**
+   * Tests that passed.
+   */
+  passed: number;
+  /**
+   * Tests that failed.
+   */
+  failed: number;
+  /**
+   * Tests that did not run.
+   */
+  skipped: number;
+}
+/**
+ * One attempt, and what came of it.
+ */
+export interface Attempt {
+  /**
+   * Its number, from 1.
+   */
+  attempt: number;
+  /**
+   * The stage that it belonged to.
+   */
+  stage: string | null;
+  /**
+   * An ISO time.
+   */
+  startedAt: string;
+  /**
+   * An ISO time; null while it runs.
+   */
+  endedAt: string | null;
+  /**
+   * What it and its verification spent.
+   */
+  usage: WorkerUsage;
+  /**
+   * The model's last words in it.
+   */
+  report: string;
+  /**
+   * null if no verification followed.
+   */
+  verdict: Verdict | null;
+  /**
+   * The snapshot after it. null outside git and while it runs.
+   */
+  tree: string | null;
+  /**
+   * The first 200 files that it changed; null where `tree` is.
+   */
+  changedFiles: string[] | null;
+}
+/**
+ * One file of a diff.
+ */
+export interface ChangedFile {
+  /**
+   * Relative to the workspace.
+   */
+  path: string;
+  /**
+   * A renamed file is one deleted and one added.
+   */
+  status: "added" | "modified" | "deleted";
+  /**
+   * Lines added; 0 for a binary file.
+   */
+  added: number;
+  /**
+   * Lines removed; 0 for a binary file.
+   */
+  removed: number;
+}
+/**
+ * Result of goal/diff.
+ */
+export interface DiffResult {
+  /**
+   * The files that differ, by path.
+   */
+  files: ChangedFile[];
+  /**
+   * A unified diff, as git prints it.
+   */
+  patch: string;
+  /**
+   * Whether some of the patch or the list was left out to fit a message.
+   */
+  truncated: boolean;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
 }

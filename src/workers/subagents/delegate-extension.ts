@@ -1,8 +1,8 @@
 // Loaded in the session that pi-subagents makes for a job. Puts its run under the job's supervisor.
-import { REPORT_TOOLS } from "../../controller/agents.ts";
+import { REPORT_TOOLS } from "../../controller/ports/agents.ts";
+import { TAG } from "../../os/processes.ts";
 import { PiAgent } from "../../pi/agent.ts";
 import type { ExtensionAPI } from "../../pi/api.ts";
-import { TAG } from "../processes.ts";
 import { reportTool } from "../report-tools.ts";
 import { handovers } from "./handover.ts";
 

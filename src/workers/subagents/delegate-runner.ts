@@ -1,10 +1,10 @@
-import type { Job, RunEnd, Runner, Supervisor } from "../../controller/agents.ts";
-import { Pulse } from "../../controller/pulse.ts";
+import { Condition } from "../../async/condition.ts";
+import type { Job, RunEnd, Runner, Supervisor } from "../../controller/ports/agents.ts";
+import { sweep } from "../../os/processes.ts";
 import type { ExtensionAPI } from "../../pi/api.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { packagePath } from "../../protocol/package.ts";
-import { digest } from "../../protocol/text.ts";
-import { sweep } from "../processes.ts";
+import { digest } from "../../text/strings.ts";
 import { toolAccess } from "../tool-access.ts";
 import { isLoaded } from "./bus.ts";
 import { type Handover, handovers } from "./handover.ts";
@@ -34,11 +34,11 @@ export class DelegateRunner implements Runner {
     const { events } = this.#pi;
     const identity = { requestId: job.id, ownerRunId: "pi-goalctl", nodeId: job.id };
     const handover: Handover = { supervisor, signal };
-    const pulse = new Pulse();
+    const changes = new Condition();
     let response: { requestId: string; status: string; error?: string } | undefined;
     const unsubscribe = events.on(`${DELEGATION}:response`, (payload) => {
       if ((payload as typeof response)?.requestId === job.id) response = payload as typeof response;
-      pulse.fire();
+      changes.notify();
     });
     handovers().set(job.id, handover);
     try {
@@ -53,9 +53,9 @@ export class DelegateRunner implements Runner {
         intercomBridge: { mode: "off" },
         result: { kind: "text" },
       });
-      if (!(await pulse.until(() => response !== undefined, Infinity, signal))) {
+      if (!(await changes.until(() => response !== undefined, Infinity, signal))) {
         events.emit(`${DELEGATION}:cancel`, identity);
-        await pulse.until(() => response !== undefined, CANCEL_MS);
+        await changes.until(() => response !== undefined, CANCEL_MS);
       }
       // The supervised run knows best how it ended: pi-subagents takes one with no closing text for a failure.
       const end = await handover.end;

@@ -1,4 +1,4 @@
-import type { RunEnd, Supervisor } from "../../controller/agents.ts";
+import type { RunEnd, Supervisor } from "../../controller/ports/agents.ts";
 import { processWide } from "../../pi/api.ts";
 
 /** A job on its way into a session that pi-subagents makes in this process. */

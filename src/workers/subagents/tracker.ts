@@ -1,11 +1,11 @@
 // Follows the runs that the model or the user starts with pi-subagents in this session.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { SubagentObserver } from "../../controller/bystander.ts";
-import { Pulse } from "../../controller/pulse.ts";
-import type { Ending } from "../../controller/roster.ts";
+import { Condition } from "../../async/condition.ts";
+import type { SubagentObserver } from "../../controller/chat-observer.ts";
+import type { Ending } from "../../controller/worker-registry.ts";
+import { startTimeOf } from "../../os/processes.ts";
 import { type ExtensionAPI, type ExtensionContext, textOf } from "../../pi/api.ts";
-import { startTimeOf } from "../../store/lock.ts";
 import { ask } from "./bus.ts";
 
 const POLL_MS = 500;
@@ -66,7 +66,7 @@ export class SubagentTracker {
   readonly #observer: SubagentObserver;
   readonly #sessionIds: (string | undefined)[];
   readonly #runs = new Map<string, Run>();
-  readonly #pulse = new Pulse();
+  readonly #changes = new Condition();
   readonly #unsubscribe: () => void;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, observer: SubagentObserver) {
@@ -104,7 +104,7 @@ export class SubagentTracker {
     this.#runs.set(id, run);
     const stop = async (): Promise<void> => {
       run.isStopping = true;
-      if (await requestStop()) await this.#pulse.until(() => !this.#runs.has(id), STOP_MS);
+      if (await requestStop()) await this.#changes.until(() => !this.#runs.has(id), STOP_MS);
     };
     this.#observer.started({ id, role, model: null, pid, stop });
     return run;
@@ -174,7 +174,7 @@ export class SubagentTracker {
     const cause =
       state === "failed" ? (error ?? results.find((result) => result.error)?.error ?? "The run failed.") : null;
     this.#observer.ended(id, { state, output: output ?? null, error: cause, sessionFile: results[0]?.sessionFile });
-    this.#pulse.fire();
+    this.#changes.notify();
   }
 }
 

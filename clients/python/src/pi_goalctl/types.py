@@ -190,7 +190,7 @@ class GoalSpec(TypedDict):
 Status = Literal["active", "paused", "blocked", "budget_limited", "usage_limited", "expired", "complete"]
 
 
-ReasonCode = Literal["verified", "claimed", "manual", "requested", "aborted", "interrupted", "worker_stopped", "tokens", "cost", "deadline", "quota", "rate_limit", "needs_input", "turn_limit", "no_progress", "repeated_blocker", "unverifiable", "attempt_limit", "provider_error", "evaluator_error", "worker_error", "storage_error"]
+ReasonCode = Literal["verified", "claimed", "manual", "requested", "aborted", "interrupted", "worker_stopped", "tokens", "cost", "deadline", "quota", "rate_limit", "needs_input", "turn_limit", "no_progress", "repeated_blocker", "unverifiable", "attempt_limit", "provider_error", "evaluator_error", "worker_error", "storage_error", "internal_error"]
 
 
 class Reason(TypedDict):
@@ -245,6 +245,16 @@ class Usage(TypedDict):
     """The same, by role."""
 
 
+class TestCounts(TypedDict):
+    """What a test runner reported, summed where one command runs several."""
+    passed: int
+    """Tests that passed."""
+    failed: int
+    """Tests that failed."""
+    skipped: int
+    """Tests that did not run."""
+
+
 class Finding(TypedDict):
     """The verdict on one criterion."""
     id: str
@@ -255,6 +265,16 @@ class Finding(TypedDict):
     """Who decided."""
     evidence: str
     """Why, cut to 2,000 characters."""
+    pending: NotRequired[bool]
+    """The evaluator has not been asked about it yet."""
+    exitCode: NotRequired[int | None]
+    """For a check. null if a signal or its timeout ended it."""
+    durationMs: NotRequired[int]
+    """For a check: how long it ran."""
+    log: NotRequired[str]
+    """For a check: the file that holds its output."""
+    tests: NotRequired[TestCounts]
+    """For a check whose output is a test runner's."""
 
 
 class Verdict(TypedDict):
@@ -267,6 +287,16 @@ class Verdict(TypedDict):
     """The findings."""
     stage: NotRequired[str]
     """The stage that it judged. Absent for the goal's own verification."""
+    tree: NotRequired[str]
+    """The snapshot that it is about. Absent outside git."""
+
+
+class LeftOut(TypedDict):
+    """A path that is not in a snapshot or a commit."""
+    path: str
+    """Relative to the workspace."""
+    why: Literal["secret", "huge", "repository", "dependencies"]
+    """What it is."""
 
 
 class Outcome(TypedDict):
@@ -277,6 +307,14 @@ class Outcome(TypedDict):
     """HEAD when the goal began; null outside git."""
     changedFiles: list[str] | None
     """The first 5,000 files changed since then; null outside git."""
+    tree: NotRequired[str]
+    """The snapshot of the files as the goal stopped. Absent outside git."""
+    commit: NotRequired[str]
+    """The commit on the goal's branch that holds a complete goal's changes."""
+    bestAttempt: NotRequired[int]
+    """An earlier attempt that met more criteria than the last."""
+    leftOut: NotRequired[list[LeftOut]]
+    """The first 100 paths that were left out of the snapshot or the commit."""
 
 
 class Stage(TypedDict):
@@ -784,3 +822,49 @@ class BacklogFile(TypedDict):
     """The branch to commit on."""
     userStories: list[Story]
     """The stories."""
+
+
+class Attempt(TypedDict):
+    """One attempt, and what came of it."""
+    attempt: int
+    """Its number, from 1."""
+    stage: str | None
+    """The stage that it belonged to."""
+    startedAt: str
+    """An ISO time."""
+    endedAt: str | None
+    """An ISO time; null while it runs."""
+    usage: WorkerUsage
+    """What it and its verification spent."""
+    report: str
+    """The model's last words in it."""
+    verdict: Verdict | None
+    """null if no verification followed."""
+    tree: str | None
+    """The snapshot after it. null outside git and while it runs."""
+    changedFiles: list[str] | None
+    """The first 200 files that it changed; null where `tree` is."""
+
+
+class ChangedFile(TypedDict):
+    """One file of a diff."""
+    path: str
+    """Relative to the workspace."""
+    status: Literal["added", "modified", "deleted"]
+    """A renamed file is one deleted and one added."""
+    added: int
+    """Lines added; 0 for a binary file."""
+    removed: int
+    """Lines removed; 0 for a binary file."""
+
+
+class DiffResult(TypedDict):
+    """Result of goal/diff."""
+    files: list[ChangedFile]
+    """The files that differ, by path."""
+    patch: str
+    """A unified diff, as git prints it."""
+    truncated: bool
+    """Whether some of the patch or the list was left out to fit a message."""
+    seq: int
+    """The number of the session's latest numbered notification."""

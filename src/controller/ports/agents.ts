@@ -1,0 +1,125 @@
+// What the controller needs from whoever talks to a model: this session's agent, or a runner.
+import type { Fault } from "../../goal/faults.ts";
+import type { RoleUsage, Worker } from "../../protocol/types.ts";
+
+interface Counts {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** Usage as Pi reports it. */
+export interface Spend extends Counts {
+  cost: Counts & { total: number };
+}
+
+const NO_COUNTS: Counts = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+export const NO_SPEND: Spend = { ...NO_COUNTS, cost: { ...NO_COUNTS, total: 0 } };
+
+export function addSpend(a: Spend, b: Spend): Spend {
+  const add = (x: Counts, y: Counts): Counts => ({
+    input: x.input + y.input,
+    output: x.output + y.output,
+    cacheRead: x.cacheRead + y.cacheRead,
+    cacheWrite: x.cacheWrite + y.cacheWrite,
+  });
+  return { ...add(a, b), cost: { ...add(a.cost, b.cost), total: a.cost.total + b.cost.total } };
+}
+
+/** What counts toward a goal's limits. */
+export function billed({ input, output, cacheWrite, cost }: Spend): RoleUsage {
+  return { tokens: input + output + cacheWrite, costUsd: cost.total };
+}
+
+/** The tools with which an agent ends its run. */
+export const REPORT_TOOLS = ["update_goal", "submit_verdict", "submit_plan"] as const;
+export type ReportTool = (typeof REPORT_TOOLS)[number];
+export const GOAL_TOOLS: readonly string[] = [...REPORT_TOOLS, "get_goal", "create_goal"];
+
+/** A report tool's result carries its validated input under this key. */
+export const REPORT_KEY = "goalReport";
+
+export type AgentEvent =
+  | { type: "launched"; pid: number | null; sessionFile: string | null }
+  | { type: "output" }
+  | { type: "reply"; text: string; spend: Spend; ok: boolean; at: number }
+  | { type: "upkeep"; spend: Spend }
+  | { type: "toolStart"; name: string }
+  /** `report` is the validated input of a report tool. */
+  | { type: "toolEnd"; name: string; fingerprint: string; ok: boolean; report?: unknown }
+  /** A call as the model saw it, after every extension has had its say. */
+  | { type: "toolRecord"; text: string }
+  | { type: "dialog"; open: boolean; title: string }
+  /** `kept` is the text of the goal's own messages that are still in the context. */
+  | { type: "compacted"; kept: string };
+
+/** `answer` is a turn that a message from the user has prompted. `upkeep` is compaction or cache warming. */
+export type RequestKind = "turn" | "answer" | "upkeep";
+
+/** Watches one run. An agent must ask `admit` before every model request, and send none if refused. */
+export interface Supervisor {
+  admit(kind: RequestKind): Promise<boolean>;
+  /** What the model must be told before its next request, or "". Each piece is given once. */
+  news(): Promise<string>;
+  observe(event: AgentEvent): void;
+}
+
+export type RunEnd =
+  /** The model stopped, a request was refused, or the run's signal ended it. */
+  | { kind: "ended" }
+  /** The user aborted it. */
+  | { kind: "aborted" }
+  | ({ kind: "fault" } & Fault)
+  | { kind: "crashed"; error: string };
+
+export interface MainAgent {
+  /** Whether the current run answers a message from the user, and has not become an attempt since. */
+  readonly servesUser: boolean;
+  /** Resolves once no run, retry or compaction is going or about to, or on `signal` or the timeout. */
+  idle(signal: AbortSignal, timeoutMs?: number): Promise<void>;
+  /** Starts a run, or with a null prompt takes over the one that is going. Never rejects; resolves once it has ended. */
+  run(prompt: string | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd>;
+  /** Adds a message to the transcript as soon as that starts no request. */
+  post(text: string): void;
+}
+
+/** What the main agent tells the controller about runs that no attempt has taken. */
+export interface ChatObserver {
+  /** The user sent a message. True keeps it from the main agent. */
+  userSpoke(text: string): Promise<boolean>;
+  /** A run begins. Returns what the model should know first, or "". */
+  runBegins(): string;
+  /** Before each request. `subagents` are the runs whose end prompted it. False refuses it. */
+  beforeRequest(origin: { byUser: boolean; subagents: string[] }): boolean;
+  usesTools(): void;
+  spent(spend: Spend): void;
+  compacted(kept: string): void;
+  /** Whether Pi may pay to keep the cache of the goal's last request warm. */
+  mayWarmCache(): boolean;
+}
+
+/** One run in a fresh context. */
+export interface Job {
+  /** Every process that the run starts is tagged with this. */
+  id: string;
+  prompt: string;
+  model: string;
+  cwd: string;
+  readOnly: boolean;
+  reportTool: ReportTool;
+}
+
+export interface Runner {
+  isAvailable(): Promise<boolean>;
+  /** Never rejects. After `signal` or a crash, resolves once every process of the job has ended. */
+  run(job: Job, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd>;
+  /** Lets go of what it keeps between jobs. */
+  release(): Promise<void>;
+}
+
+/** A run that the model or the user started with pi-subagents. */
+export interface Subagent extends Pick<Worker, "id" | "role" | "model" | "pid"> {
+  /** Resolves once the run has ended, or has had its time to. */
+  stop(): Promise<void>;
+}

@@ -1,0 +1,27 @@
+// What the controller needs from storage.
+import type { SessionState } from "../../goal/state.ts";
+import type { NumberedEvent, Worker, WorkerEvent } from "../../protocol/types.ts";
+
+export type Notice = { method: "goal/updated" } | { method: WorkerEvent["method"]; worker: Worker };
+
+/** Every method throws `storage_failed` if the disk does. */
+export interface Store {
+  readonly seq: number;
+  readonly state: SessionState;
+  /** The last moment at which a crashed writer's work may have changed files. */
+  readonly lastBusyAt: number;
+  exists(): boolean;
+  /** False while another live process holds the lock. */
+  lock(): boolean;
+  unlock(): void;
+  markBusyUntil(time: number): void;
+  /** Catches up with what another process wrote. */
+  load(): void;
+  /** Stores `state`, and numbers the notice. `durable` also waits for the disk. */
+  append(state: SessionState, notice: Notice | undefined, durable: boolean): NumberedEvent | undefined;
+  events(after: number): Iterable<NumberedEvent>;
+  endedWorkers(): Worker[];
+  writeFile(name: string, text: string): void;
+  readFile(name: string): string | undefined;
+  pathOf(name: string): string | null;
+}

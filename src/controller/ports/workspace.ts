@@ -1,0 +1,69 @@
+// What the controller needs from the user's files and from git.
+import type { BacklogFile, Worktree } from "../../protocol/types.ts";
+
+/** Where slow work happens, and what ends it. Once `signal` is aborted, the work stops and rejects. */
+export interface Place {
+  readonly cwd: string;
+  readonly signal: AbortSignal;
+}
+
+/** For clean-up, which must finish even after a pause. */
+export function uncancellable(cwd: string): Place {
+  return { cwd, signal: new AbortController().signal };
+}
+
+/** By path, a file's content and its stamp, which changes whenever the file is written. */
+export type Fingerprints = Record<string, { content: string; stamp: string; changedAt: number }>;
+
+/** Paths are relative to `cwd`. Files that git ignores do not exist here. */
+export interface Files {
+  /** Throws invalid params for a pattern that matches nothing. */
+  matching(place: Place, patterns: string[]): Promise<string[]>;
+  /** A missing file has the content "". A file with the stamp that it has in `known` is not read again. */
+  fingerprints(place: Place, paths: string[], known?: Fingerprints): Promise<Fingerprints>;
+  /** Files written since `time`. In git, only those that differ from `commit`. */
+  writtenSince(place: Place, time: number, commit?: string | null): Promise<string[]>;
+}
+
+/** Methods throw git's own message when it fails. */
+export interface Git {
+  /** null outside git; a null commit before the first one. */
+  head(place: Place): Promise<{ commit: string | null } | null>;
+  /** Files that differ from `commit`, untracked ones included. */
+  changedFrom(place: Place, commit: string | null): Promise<string[]>;
+  /** The same against HEAD, over the whole repository. */
+  uncommitted(place: Place): Promise<string[]>;
+  diff(place: Place, commit: string | null): Promise<string>;
+  /** Throws unless a commit could be made on a branch of this name. */
+  assertCanCommit(place: Place, branch?: string): Promise<void>;
+  switchTo(place: Place, branch: string): Promise<void>;
+  /** Commits every change but those to `except`. Does nothing if there is none. */
+  commit(place: Place, message: string, except?: string[]): Promise<void>;
+  /** Merges `branch` in. Returns the files left in conflict. */
+  merge(place: Place, branch: string): Promise<string[]>;
+  /** Files of an unfinished merge that still hold conflict markers. */
+  conflicts(place: Place): Promise<string[]>;
+  /** The linked worktree that `cwd` lies in, if it does. */
+  enclosingWorktree(place: Place): Promise<Worktree | null>;
+  /** The worktree for `branch` under `<repo>-worktrees/`, made from HEAD if it is not there. */
+  openWorktree(place: Place, branch: string): Promise<{ tree: Worktree; isNew: boolean }>;
+  /** Removes it, unless it holds work that `cwd` lacks. Files that git ignores count as work unless `isScratch`. */
+  dropWorktree(place: Place, worktree: Worktree, isScratch?: boolean): Promise<void>;
+}
+
+export interface Backlogs {
+  /** Throws the place and the cause of a fault. */
+  read(path: string): { text: string; backlog: BacklogFile };
+  parse(text: string): BacklogFile;
+  /** `text` with this story's `passes` set, and nothing else changed. */
+  passing(text: string, storyId: string): string;
+  /** Makes each `passes` in the file what it is in `text`. A file that is no backlog any more is replaced, once `save` has its text. */
+  sync(path: string, text: string, save: (displaced: string) => void): void;
+  exists(path: string): boolean;
+  copy(from: string, to: string): void;
+  notesPath(path: string): string;
+  readNotes(path: string): string;
+  appendNotes(path: string, heading: string, text: string): void;
+  /** Starts the notes for this branch, and archives a run on another. Returns the archive's folder, if it made one. */
+  beginRun(path: string, branch: string, signal: AbortSignal): Promise<string | undefined>;
+}

@@ -1,0 +1,93 @@
+import type { Spec } from "../../goal/spec.ts";
+import type { GoalState } from "../../goal/state.ts";
+import { fenced, paragraphs, prompt, taskValues } from "../../prompts/index.ts";
+import type { Finding, Verdict } from "../../protocol/types.ts";
+import { digest, EVIDENCE_CHARS, truncate } from "../../text/strings.ts";
+import { RecentSet } from "./recent-set.ts";
+
+export const NOT_JUDGED = "Not judged: the evaluator has not been asked.";
+const FEEDBACK_CHARS = 12_000;
+
+/** Timings and clock times, which differ between runs that fail in the same way. */
+const NOISE =
+  /\d[\d.,]* ?(?:[mµun]?s|secs?|seconds?|min)\b|\d\d:\d\d:\d\d[\d.]*|\b\d{10,}\b|(?<=\b(?:duration|elapsed|took|time|real|user|sys)[\w ]{0,8}[\s:=]{1,12})\d[\d.m]*/gi;
+
+export function taskOf(spec: Spec): { objective: string; criteria: string } {
+  const { objective, criteria } = taskValues(spec);
+  const patterns = spec.protect.map((pattern) => JSON.stringify(pattern)).join(", ");
+  return { objective, criteria: paragraphs(criteria, patterns && prompt("protect", { patterns })) };
+}
+
+/** What one model context has been told about the goal, so that nothing is said to it twice. */
+export class Briefing {
+  readonly #brief: (spec: Spec) => string;
+  #told: { spec: Spec; brief: string } | undefined;
+  #firstBrief = "";
+  #steersTold = 0;
+  #notes: string[] = [];
+  #verdict: Verdict | null = null;
+  #verdictGist = "";
+  #evidence = new RecentSet(1000);
+  #warned = false;
+
+  constructor(brief = (spec: Spec): string => prompt("brief", taskOf(spec))) {
+    this.#brief = brief;
+  }
+
+  /** Forgets what was told, unless all of it is among the messages that were `kept`. Copies would fill the context again. */
+  compacted(kept: string): void {
+    if (this.#firstBrief && kept.includes(this.#firstBrief)) return;
+    this.#firstBrief = "";
+    this.#told = undefined;
+    this.#steersTold = 0;
+    this.#verdictGist = "";
+    this.#evidence = new RecentSet(1000);
+  }
+
+  note(text: string): void {
+    if (!this.#notes.includes(text)) this.#notes.push(text);
+  }
+
+  knows(spec: Spec): boolean {
+    return this.#told?.spec === spec || this.#told?.brief === this.#brief(spec);
+  }
+
+  /** What cannot wait for the next attempt. */
+  news(goal: GoalState): string {
+    const brief = this.knows(goal.spec) ? "" : this.#brief(goal.spec);
+    this.#firstBrief ||= brief;
+    const edited = brief && this.#told && prompt("edited");
+    this.#told = { spec: goal.spec, brief: brief || (this.#told?.brief ?? "") };
+    const steers = Object.entries(goal.steers)
+      .filter(([number]) => Number(number) >= this.#steersTold)
+      .map(([, message]) => prompt("steer", { message: fenced("message", message) }));
+    this.#steersTold = goal.steersSent;
+    return paragraphs(edited, brief, ...this.#notes.splice(0), ...steers);
+  }
+
+  /** The prompt that begins an attempt. */
+  opening(goal: GoalState): string {
+    const warns = goal.streaks.noProgress > 0 && !this.#warned;
+    this.#warned = goal.streaks.noProgress > 0;
+    return paragraphs(this.news(goal), this.#feedback(goal), warns && prompt("no-progress")) || prompt("continue");
+  }
+
+  #feedback({ verdict, spec }: GoalState): string {
+    if (!verdict || (verdict === this.#verdict && this.#verdictGist)) return "";
+    this.#verdict = verdict;
+    const isCurrent = (id: string): boolean =>
+      verdict.stage !== undefined || id === "objective" || id === "protect" || spec.criteria.some((c) => c.id === id);
+    const open = verdict.criteria.filter((f) => f.state !== "met" && f.evidence !== NOT_JUDGED && isCurrent(f.id));
+    if (open.length === 0) return "";
+    const gists = open.map(({ id, state, evidence }) => `${id} ${state} ${evidence.replace(NOISE, "")}`);
+    const isSame = gists.join() === this.#verdictGist;
+    this.#verdictGist = gists.join();
+    if (isSame) return prompt("same-verdict");
+    const room = Math.min(EVIDENCE_CHARS, Math.max(200, Math.floor(FEEDBACK_CHARS / open.length)));
+    const describe = ({ id, state, evidence }: Finding, index: number): string =>
+      this.#evidence.add(digest(gists[index] ?? ""))
+        ? `${id} is ${state}:\n${fenced("evidence", truncate(evidence, room, 0.2))}`
+        : `${id} is ${state}, as you were told before.`;
+    return prompt("unmet", { findings: open.map(describe).join("\n") });
+  }
+}

@@ -1,0 +1,83 @@
+// Runs in a fresh context: workers, and those who only read and answer.
+import { randomUUID } from "node:crypto";
+import { requestBarrier } from "../../goal/rules.ts";
+import { counted } from "../../goal/transitions.ts";
+import type { Job, ReportTool, RunEnd } from "../ports/agents.ts";
+import { type Step, StepInterrupted } from "../step.ts";
+import type { Ending } from "../worker-registry.ts";
+import type { Briefing } from "./briefing.ts";
+import { Supervision } from "./run.ts";
+
+export interface JobOrder {
+  /** `evaluator`, or the role of a worker. */
+  role: string;
+  prompt: string;
+  reportTool: ReportTool;
+  briefing?: Briefing;
+  cwd?: string | undefined;
+}
+
+export function modelFor({ goal }: Step, role: string): string {
+  const { evaluator, worker } = goal.spec;
+  return (role === "evaluator" && evaluator ? evaluator : worker).model ?? goal.sessionModel;
+}
+
+/** Runs one job to its end. Throws a setback unless the model stopped by itself. */
+export async function runJob(step: Step, { role, prompt, reportTool, briefing, cwd }: JobOrder): Promise<Supervision> {
+  const { spec } = step.goal;
+  const barrier = requestBarrier(step.goal, Date.now());
+  if (barrier) throw new StepInterrupted({ kind: "limit", reason: barrier });
+  const id = randomUUID();
+  const model = modelFor(step, role);
+  const isWorker = role !== "evaluator";
+  let isEnlisted = false;
+  const enlist = (process: { pid: number | null; sessionFile: string | null }): void => {
+    if (!isWorker || isEnlisted) return;
+    isEnlisted = true;
+    const { pid, sessionFile } = process;
+    step.workers.started({ id, role, runner: spec.worker.runner, model, pid, sessionFile }, { owner: "worker" });
+  };
+  const run = new Supervision(step, {
+    role: isWorker ? "worker" : "evaluator",
+    reportTool,
+    briefing,
+    workerId: isWorker ? id : undefined,
+    timeoutSec: !isWorker && spec.evaluator ? spec.evaluator.timeoutSec : undefined,
+    onLaunch: enlist,
+  });
+  const job: Job = {
+    id,
+    prompt: briefing ? run.deliver(prompt) : prompt,
+    model,
+    cwd: cwd ?? step.cwd,
+    readOnly: reportTool !== "update_goal",
+    reportTool,
+  };
+  const end = await run.watch((signal) => step.ports.runners[spec.worker.runner].run(job, run, signal));
+  const ending = endingOf(step, run, end);
+  enlist({ pid: null, sessionFile: null });
+  step.workers.ended(id, ending);
+  step.ports.reportSpend(role, model, run.spend);
+  if (ending.state === "stopped") step.ports.sweep(id);
+  run.assertUnhindered(end);
+  if (ending.error) throw new StepInterrupted({ kind: "failed", error: ending.error });
+  if (isWorker) step.decide((goal) => counted(goal, { workerFailures: 0 }));
+  return run;
+}
+
+function endingOf(step: Step, run: Supervision, end: RunEnd): Ending {
+  const note = (run.report as { note?: string } | undefined)?.note;
+  const output = [run.reply, note].filter(Boolean).join("\n\n");
+  if (run.cutOff?.by === "silence") {
+    return { state: "stalled", output, error: `It gave no output for ${step.goal.spec.limits.idleSec} seconds.` };
+  }
+  if (run.cutOff?.by === "timeout") {
+    return {
+      state: "failed",
+      output,
+      error: `It timed out, with no answer after ${run.assignment.timeoutSec} seconds.`,
+    };
+  }
+  if (step.signal.aborted || run.wasRefused || end.kind === "aborted") return { state: "stopped", output, error: null };
+  return "error" in end ? { state: "failed", output, error: end.error } : { state: "completed", output, error: null };
+}

@@ -1,0 +1,94 @@
+// Asking a model for a verdict: the evaluator, and the pipeline's reviewers.
+import { faultKind } from "../../goal/faults.ts";
+import type { Judgement } from "../../goal/transitions.ts";
+import { fenced, paragraphs, prompt, taskValues } from "../../prompts/index.ts";
+import type { Criterion, Finding } from "../../protocol/types.ts";
+import { EVIDENCE_CHARS, oneLine, truncate } from "../../text/strings.ts";
+import { type JobOrder, modelFor, runJob } from "../runs/jobs.ts";
+import { type Step, StepInterrupted } from "../step.ts";
+
+export interface Task {
+  objective: string;
+  criteria: Criterion[];
+}
+
+export interface SubmittedVerdict {
+  criteria: Pick<Finding, "id" | "state" | "evidence">[];
+  blocker?: string;
+}
+
+export interface JudgeRequest {
+  role: "evaluator" | "architect" | "critic" | "reviewer";
+  task: Task;
+  ids: string[];
+  evidence(roomBytes: number): Promise<string> | string;
+}
+
+const MOST_EVIDENCE_BYTES = 80_000;
+/** About a third of the window, which leaves the judge room to read files. */
+const EVIDENCE_BYTES_PER_TOKEN = 1;
+
+/** Runs a job that must end in a usable report. It gets one retry, with `reminder`; then the goal is blocked. */
+export async function answerFrom<T>(
+  step: Step,
+  order: JobOrder,
+  reminder: string,
+  isUsable: (report: T) => boolean,
+): Promise<T> {
+  let reply = "";
+  for (const text of [order.prompt, paragraphs(order.prompt, reminder)]) {
+    const run = await runJob(step, { ...order, prompt: text });
+    if (run.report !== undefined && isUsable(run.report as T)) return run.report as T;
+    reply = run.reply;
+  }
+  const answer = order.reportTool === "submit_plan" ? "plan" : "verdict";
+  throw StepInterrupted.stop(
+    order.role === "evaluator" ? "evaluator_error" : "worker_error",
+    `The ${order.role} gave no usable ${answer} twice. Its last reply: "${oneLine(reply, 300)}". Resume to try again, or choose another model for it.`,
+  );
+}
+
+export async function judge(step: Step, { role, task, ids, evidence }: JudgeRequest): Promise<Judgement> {
+  const values = { ...taskValues(task), ids: ids.map((id) => JSON.stringify(id)).join(", ") };
+  const window = step.ports.model(modelFor(step, role))?.contextWindow || 32_000;
+  const room = Math.min(
+    MOST_EVIDENCE_BYTES,
+    window * EVIDENCE_BYTES_PER_TOKEN - Buffer.byteLength(values.objective + values.criteria),
+  );
+  const { blocker } = step.goal;
+  const text = paragraphs(
+    prompt(role, { ...values, evidence: await evidence(Math.max(room, 1000)) }),
+    role === "evaluator" && blocker && prompt("last-blocker", { blocker: fenced("blocker", blocker) }),
+  );
+  const namesAnId = (verdict: SubmittedVerdict): boolean => verdict.criteria.some(({ id }) => ids.includes(id));
+  const verdict = await answerFrom(
+    step,
+    { role, prompt: text, reportTool: "submit_verdict" },
+    prompt("retry"),
+    namesAnId,
+  ).catch((error: unknown) => {
+    throw role === "evaluator" ? asEvaluatorError(error) : error;
+  });
+  const findings = ids.map((id): Finding => {
+    const given = verdict.criteria.filter((entry) => entry.id === id);
+    // Where it says two things of one id, the doubt stands.
+    const entry = given.find(({ state }) => state !== "met") ?? given[0];
+    const evidence = truncate(entry?.evidence ?? `The ${role} left this out.`, EVIDENCE_CHARS);
+    return { id, state: entry?.state ?? "unknown", by: "evaluator", evidence };
+  });
+  return { findings, blocker: verdict.blocker && oneLine(verdict.blocker, 100) };
+}
+
+/** Limits, and faults that waiting may cure, stay what they are. */
+function asEvaluatorError(error: unknown): unknown {
+  const cause = error instanceof StepInterrupted ? error.cause : undefined;
+  const failure =
+    cause?.kind === "failed" || (cause?.kind === "fault" && faultKind(cause.error) === "fatal")
+      ? cause.error
+      : cause?.kind === "stop" && cause.reason.code === "no_progress" && "It went in circles.";
+  if (!failure) return error;
+  return StepInterrupted.stop(
+    "evaluator_error",
+    `The evaluator failed. ${oneLine(failure, 500)} Resume to try again, or choose another model for it.`,
+  );
+}

@@ -1,0 +1,113 @@
+// The commands that act on a Pi that is already running.
+import { describeRunning } from "../../../clients/typescript/attach.ts";
+import { attach, type Goal, type GoalClient, list } from "../../../clients/typescript/index.ts";
+import { describeGoal, describeWorker, stateOf } from "../../text/describe.ts";
+import { addedTo, durationMs, limitsFrom, UsageError } from "../../text/options.ts";
+import { stripControls } from "../../text/strings.ts";
+import { folderOf } from "../launch.ts";
+import { exitCodeOf, printJson } from "./output.ts";
+import { Progress } from "./progress.ts";
+import { givenSpec, type SpecOptions, wholeSpec } from "./spec.ts";
+
+interface RemoteOptions extends SpecOptions {
+  json?: boolean;
+  cwd?: string;
+  socket?: string;
+  after?: number;
+  replace?: boolean;
+  timeout?: string;
+  stop?: boolean;
+}
+
+/** The method's result, and the same in words. */
+type Answer = [result: unknown, text: string];
+/** Reads its arguments first, so that a mistake in them is reported whether or not a Pi runs. */
+type Action = (words: string[], options: RemoteOptions) => (client: GoalClient) => Promise<Answer>;
+
+const briefly = (result: { goal: Goal }): Answer => [
+  result,
+  `Goal ${stripControls(result.goal.id)}: ${stateOf(result.goal)}`,
+];
+const inFull = (result: { goal: Goal | null }): Answer => [result, describeGoal(result.goal)];
+
+const ACTIONS = {
+  status: () => (client) => client.get().then(inFull),
+  pause: () => (client) => client.pause().then(briefly),
+  complete: () => (client) => client.complete().then(briefly),
+  skip: () => (client) => client.skip().then(briefly),
+  clear: () => (client) => client.clear().then((result) => [result, result.cleared ? "Goal cleared." : "No goal."]),
+  artifacts: () => async (client) => {
+    const result = await client.artifacts();
+    return [
+      result,
+      stripControls(result.artifacts.map(({ name, path }) => path ?? name).join("\n")) || "No documents.",
+    ];
+  },
+  create(words, options) {
+    const spec = { ...wholeSpec(words, options), replace: options.replace };
+    return (client) => client.create(spec).then(briefly);
+  },
+  update(words, options) {
+    const { mode: _, ...change } = givenSpec(words, options);
+    if (Object.keys(change).length === 0) throw new UsageError("Give a new objective, or an option to change.");
+    return async (client) => {
+      const { goal } = await client.get();
+      // A file holds the whole list; an option names one more.
+      const params =
+        options.file || !goal ? change : { ...addedTo(goal, change), goalId: goal.id, ifRevision: goal.revision };
+      return briefly(await client.update(params));
+    };
+  },
+  steer(words) {
+    if (words.length === 0) throw new UsageError("Give a message.");
+    return (client) => client.steer({ message: words.join(" ") }).then(briefly);
+  },
+  resume(words, options) {
+    const params = { ...limitsFrom(options), message: words.join(" ") || undefined };
+    return (client) => client.resume(params).then(briefly);
+  },
+  wait(_, { timeout }) {
+    const timeoutMs = timeout === undefined ? undefined : durationMs(timeout);
+    if (timeout !== undefined && !timeoutMs)
+      throw new UsageError(`--timeout needs a duration such as 30s, not ${JSON.stringify(timeout)}.`);
+    return async (client) => {
+      const result = await client.wait({ timeoutMs });
+      process.exitCode = exitCodeOf(result.goal);
+      return inFull(result);
+    };
+  },
+  workers:
+    (_, { stop }) =>
+    async (client) => {
+      const result = await (stop ? client.stopWorkers() : client.workers());
+      return [result, result.workers.map(describeWorker).join("\n") || "No workers."];
+    },
+} satisfies Record<string, Action>;
+
+export type RemoteCommand = keyof typeof ACTIONS | "list" | "watch";
+
+export async function runRemote(name: RemoteCommand, words: string[], options: RemoteOptions): Promise<void> {
+  const print = ([result, text]: Answer): void => (options.json ? printJson(result) : console.log(text));
+  // As in `goalctl watch | head`: the goal runs on.
+  process.stdout.on("error", () => process.exit());
+  if (name === "list") {
+    const running = await list();
+    return print([running, running.map(describeRunning).join("\n") || "No Pi serves a goal socket."]);
+  }
+  const progress = new Progress(options.json);
+  const act = name === "watch" ? undefined : (ACTIONS[name] as Action)(words, options);
+  const client = await attach({
+    socket: options.socket,
+    cwd: folderOf(options.cwd),
+    onDialog: act ? undefined : progress.onDialog,
+  });
+  try {
+    if (act) return print(await act(client));
+    // From the latest event, so that it opens with where the goal stands.
+    const goal = await progress.follow(client, options.after ?? Math.max(0, client.seq - 1));
+    progress.conclude(goal);
+    process.exitCode = exitCodeOf(goal);
+  } finally {
+    await client.close();
+  }
+}

@@ -1,0 +1,48 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { type DialogHandler, type GoalClient, start } from "../../clients/typescript/index.ts";
+import { UsageError } from "../text/options.ts";
+
+export interface LaunchOptions {
+  model?: string;
+  cwd?: string;
+  pi?: string;
+  piArgs: string[];
+}
+
+export function folderOf(cwd = "."): string {
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${cwd} is not a folder.`);
+  return resolve(cwd);
+}
+
+export function programOf(pi = "pi"): string {
+  return pi.includes("/") ? resolve(pi) : pi;
+}
+
+/** Pi gets a process group of its own: on Ctrl-C, goalctl ends it in order. */
+export function launch(
+  { model, cwd, pi, piArgs }: LaunchOptions,
+  onDialog?: DialogHandler,
+  signal?: AbortSignal,
+): Promise<GoalClient> {
+  const args = [...(model ? ["--model", model] : []), ...piArgs];
+  return start({
+    command: [programOf(pi)],
+    loadExtension: true,
+    args,
+    cwd: folderOf(cwd),
+    detached: true,
+    onDialog,
+    signal,
+  });
+}
+
+/** Calls `handler` at the first signal to end. A second ends the process at once. */
+export function onEndSignal(handler: () => void): void {
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  const once = (): void => {
+    for (const signal of signals) process.off(signal, once);
+    handler();
+  };
+  for (const signal of signals) process.on(signal, once);
+}

@@ -1,0 +1,118 @@
+// Goals in words, for people. Everything returned is safe to print.
+
+import type { Finding, Goal, NumberedEvent, Worker } from "../protocol/types.ts";
+import { oneLine, stripControls } from "./strings.ts";
+
+const MARKS = { met: "✓", unmet: "✗", unknown: "?", none: "·" };
+
+function count(tokens: number): string {
+  const [size, unit] = tokens >= 1e6 ? [1e6, "M"] : tokens >= 1e3 ? [1e3, "k"] : [1, ""];
+  return `${Number((tokens / size).toFixed(1))}${unit}`;
+}
+
+function timeLeft(until: string, now: number): string {
+  const seconds = Math.max(0, Math.round((Date.parse(until) - now) / 1000));
+  const minutes = Math.round(seconds / 60);
+  return seconds < 90 ? `${seconds}s` : minutes < 60 ? `${minutes}m` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+/** The activity, or the status with its reason's code. */
+export function stateOf({ status, reason, activity, waitingFor }: Goal, now = Date.now()): string {
+  if (reason) return `${status.replace("_", " ")} (${reason.code})`;
+  if (!waitingFor) return activity;
+  const what = waitingFor.kind === "model" ? "waiting" : `waiting for the ${waitingFor.kind}`;
+  return `${what}${waitingFor.until ? `, at most ${timeLeft(waitingFor.until, now)}` : ""}`;
+}
+
+export function budgetOf(
+  { usage, limits, status }: Pick<Goal, "usage" | "limits" | "status">,
+  now = Date.now(),
+): string {
+  return [
+    `attempt ${usage.attempts}`,
+    `${count(usage.tokens)}${limits.tokens ? `/${count(limits.tokens)}` : ""} tokens`,
+    `$${usage.costUsd.toFixed(2)}${limits.costUsd ? `/$${limits.costUsd}` : ""}`,
+    ...(limits.deadline && status !== "complete" ? [`${timeLeft(limits.deadline, now)} left`] : []),
+  ].join(" · ");
+}
+
+export interface CriterionLine {
+  state: Finding["state"] | "none";
+  text: string;
+  evidence: string;
+}
+
+/** Each criterion with its latest state, then the verdict's other findings. */
+export function criterionLines({ criteria, verdict }: Goal): CriterionLine[] {
+  const findings = new Map(verdict?.criteria.map((finding) => [finding.id, finding]));
+  const texts = new Map(criteria.map(({ id, text }) => [id, text]));
+  return [...new Set([...texts.keys(), ...findings.keys()])].map((id) => {
+    const { state = "none", evidence = "" } = findings.get(id) ?? {};
+    return {
+      state,
+      text: oneLine(`${MARKS[state]} ${id} ${texts.get(id) ?? ""}`, 300),
+      evidence: stripControls(evidence),
+    };
+  });
+}
+
+export function stagesOf({ stages }: Goal): string | undefined {
+  if (!stages) return undefined;
+  const active = stages.find(({ state }) => state === "active");
+  const done = stages.filter(({ state }) => state === "complete" || state === "skipped").length;
+  return `${done}/${stages.length} stages${active ? oneLine(`, now ${active.id}: ${active.title}`, 120) : " done"}`;
+}
+
+export function describeWorker({ id, role, state, currentTool, usage, error }: Worker): string {
+  const details = [state, currentTool, `${count(usage.tokens)} tokens`, error].filter(Boolean).join(" · ");
+  return oneLine(`${role} ${id.slice(0, 8)} ${details}`, 300);
+}
+
+/** All of a goal, with the verdict's evidence. */
+export function describeGoal(goal: Goal | null): string {
+  if (!goal) return "No goal.";
+  const indent = (text: string): string[] => (text ? text.split("\n").map((line) => `    ${line}`) : []);
+  const changed = goal.outcome?.changedFiles;
+  return [
+    `Goal: ${oneLine(goal.objective, 500)}`,
+    `${stateOf(goal)} · ${budgetOf(goal)}`,
+    stripControls(goal.reason?.message ?? goal.waitingFor?.note ?? ""),
+    stagesOf(goal),
+    ...criterionLines(goal).flatMap(({ text, evidence }) => [`  ${text}`, ...indent(evidence)]),
+    changed?.length ? `Changed: ${oneLine(changed.join(", "), 500)}` : "",
+    goal.workspace && stripControls(`Worktree: ${goal.workspace.path} (${goal.workspace.branch})`),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** Turns events, in order, into the lines of a log. It says only what each one changed. */
+export function createLog(): (event: NumberedEvent) => string[] {
+  let last: Record<string, string | undefined> = {};
+  return ({ method, params }) => {
+    if (method !== "goal/updated") return [describeWorker(params.worker)];
+    const { goal } = params;
+    if (goal?.createdAt !== last.createdAt) last = {};
+    if (!goal) return ["goal cleared"];
+    const { verdict, usage, reason } = goal;
+    const findings = verdict?.criteria.map(({ id, state }) => `${MARKS[state]} ${id}`).join(", ");
+    const lines = {
+      goal: `goal${goal.revision > 1 ? `, revision ${goal.revision}` : ""}: ${goal.objective.slice(0, 1000)}`,
+      verdict: verdict
+        ? `attempt ${verdict.attempt} ${verdict.stage ? `(${verdict.stage}) ` : ""}${verdict.met ? "met" : "unmet"}: ${findings}`
+        : undefined,
+      stages: stagesOf(goal),
+      attempt: usage.attempts > 0 ? `attempt ${usage.attempts} began` : undefined,
+      state: reason
+        ? `${stateOf(goal)}: ${reason.message}`
+        : goal.activity === "working"
+          ? last.isStopped && "resumed"
+          : stateOf(goal, Date.parse(goal.updatedAt)),
+    };
+    const changed = Object.entries(lines).flatMap(([key, line]) =>
+      line && line !== last[key] ? [oneLine(line, 200)] : [],
+    );
+    last = { ...lines, createdAt: goal.createdAt, isStopped: reason?.code };
+    return changed;
+  };
+}

@@ -1,0 +1,119 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { Git, Place } from "../../controller/ports/workspace.ts";
+import { GoalError } from "../../protocol/errors.ts";
+import { listed, runGit, succeeds, tryGit } from "./run.ts";
+import { dropWorktree, enclosingWorktree, hasBranch, openWorktree } from "./worktrees.ts";
+
+const DIFF_BYTES = 256 * 1024;
+
+const isMerging = (place: Place): Promise<boolean> =>
+  succeeds(place, ["rev-parse", "--quiet", "--verify", "MERGE_HEAD"]);
+
+/** Names from the repository's root, as paths from `cwd`. */
+async function fromCwd(place: Place, names: string[]): Promise<string[]> {
+  const prefix = names.length > 0 ? await runGit(place, ["rev-parse", "--show-prefix"]) : "";
+  return names.map((name) => relative(`/${prefix}`, `/${name}`));
+}
+
+export const git: Git = {
+  async head(place) {
+    const { stdout } = await tryGit(place, ["rev-parse", "--is-inside-work-tree", "--verify", "--quiet", "HEAD"]);
+    const [isInside, commit] = stdout.split("\n");
+    return isInside === "true" ? { commit: commit || null } : null;
+  },
+
+  async changedFrom(place, commit) {
+    const [tracked, untracked] = await Promise.all([
+      commit
+        ? listed(place, ["diff", "--name-only", "--no-renames", "--relative", commit, "--"])
+        : listed(place, ["ls-files"]),
+      listed(place, ["ls-files", "--others", "--exclude-standard"]),
+    ]);
+    if (!tracked || !untracked) throw new GoalError("unavailable", `git could not list the changes in ${place.cwd}.`);
+    return [...new Set([...tracked, ...untracked])];
+  },
+
+  async uncommitted(place) {
+    const status = await runGit(place, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
+    return fromCwd(
+      place,
+      status
+        .split("\0")
+        .filter(Boolean)
+        .map((entry) => entry.slice(3)),
+    );
+  },
+
+  async diff(place, commit) {
+    const args = ["diff", "--no-color", "--no-ext-diff", "--relative", commit ?? "--cached", "--"];
+    const { ok, stdout } = await tryGit(place, args, { maxBuffer: DIFF_BYTES });
+    return ok ? stdout : `${stdout}\n[… the rest of the diff is cut …]`;
+  },
+
+  async assertCanCommit(place, branch) {
+    if (!(await succeeds(place, ["var", "GIT_COMMITTER_IDENT"])))
+      throw new GoalError("unavailable", "This goal makes commits: set git's user.name and user.email.");
+    if (
+      branch !== undefined &&
+      (/^[-@]/.test(branch) || !(await succeeds(place, ["check-ref-format", "--branch", branch])))
+    ) {
+      throw new GoalError("unavailable", `${JSON.stringify(branch)} is not a valid branch name.`);
+    }
+  },
+
+  async switchTo(place, branch) {
+    if ((await runGit(place, ["branch", "--show-current"])) === branch) return;
+    await runGit(place, [
+      "switch",
+      "--no-overwrite-ignore",
+      ...((await hasBranch(place, branch)) ? [] : ["--create"]),
+      branch,
+    ]);
+  },
+
+  async commit(place, message, except = []) {
+    const paths = ["--", ":/", ...except.map((path) => `:(exclude,literal)${path}`)];
+    await runGit(place, ["add", "--all", ...paths]);
+    if ((await succeeds(place, ["diff", "--cached", "--quiet", ...paths])) && !(await isMerging(place))) return;
+    // Naming the paths leaves out what the user had staged of the exceptions.
+    const result = await tryGit(place, [
+      "commit",
+      "--quiet",
+      `--message=${message}`,
+      ...(except.length > 0 ? paths : []),
+    ]);
+    if (!result.ok) throw new GoalError("unavailable", `git commit failed: ${result.message}`);
+  },
+
+  async merge(place, branch) {
+    const { ok, message } = await tryGit(place, [
+      "merge",
+      "--no-edit",
+      "--ff",
+      "--no-autostash",
+      "--no-overwrite-ignore",
+      branch,
+    ]);
+    const conflicts = ok
+      ? []
+      : ((await listed(place, ["diff", "--name-only", "--no-relative", "--diff-filter=U"])) ?? []);
+    if (!ok && conflicts.length === 0) throw new GoalError("unavailable", `git merge failed: ${message}`);
+    return fromCwd(place, conflicts);
+  },
+
+  async conflicts(place) {
+    if (!(await isMerging(place))) return [];
+    const touched = await fromCwd(
+      place,
+      (await listed(place, ["diff", "--name-only", "--no-relative", "HEAD", "--"])) ?? [],
+    );
+    const isMarked = (path: string): boolean =>
+      existsSync(path) && statSync(path).isFile() && /^(<{7}|>{7}) /m.test(readFileSync(path, "latin1"));
+    return touched.filter((name) => isMarked(join(place.cwd, name)));
+  },
+
+  enclosingWorktree,
+  openWorktree,
+  dropWorktree,
+};
