@@ -1,0 +1,197 @@
+// What a report says of a goal, whatever its format. The text here is not escaped yet.
+
+import type { Attempt, ChangedFile, Finding, LeftOut, ReasonCode, Stage, Status } from "../../protocol/types.ts";
+import type { Goal } from "./upcoming.ts";
+import { compact, dollars, duration, number, plain, plural, testCounts } from "./words.ts";
+
+export type Tone = "good" | "bad" | "warn" | "quiet";
+
+/** A state, told by a sign and a word as well as by a colour. */
+export interface Mark {
+  tone: Tone;
+  sign: string;
+  label: string;
+}
+
+const COMPLETIONS: Partial<Record<ReasonCode, Mark>> = {
+  verified: { tone: "good", sign: "✓", label: "Verified" },
+  claimed: { tone: "warn", sign: "!", label: "Claimed, not verified" },
+  manual: { tone: "warn", sign: "!", label: "Marked complete, not verified" },
+};
+
+const STATUSES: Record<Status, Mark> = {
+  active: { tone: "quiet", sign: "…", label: "In progress" },
+  paused: { tone: "quiet", sign: "‖", label: "Paused" },
+  blocked: { tone: "bad", sign: "✗", label: "Stopped: blocked" },
+  budget_limited: { tone: "bad", sign: "✗", label: "Stopped: out of budget" },
+  usage_limited: { tone: "bad", sign: "✗", label: "Stopped: the provider's limit" },
+  expired: { tone: "bad", sign: "✗", label: "Stopped: out of time" },
+  complete: { tone: "warn", sign: "!", label: "Complete" },
+};
+
+const FINDINGS: Record<Finding["state"] | "claimed" | "none", Mark> = {
+  met: { tone: "good", sign: "✓", label: "Met" },
+  claimed: { tone: "warn", sign: "!", label: "Claimed" },
+  unmet: { tone: "bad", sign: "✗", label: "Not met" },
+  unknown: { tone: "warn", sign: "?", label: "Undecided" },
+  none: { tone: "quiet", sign: "–", label: "Not checked" },
+};
+
+export const STAGES: Record<Stage["state"], Mark> = {
+  complete: { tone: "good", sign: "✓", label: "Complete" },
+  active: { tone: "warn", sign: "…", label: "Unfinished" },
+  pending: { tone: "quiet", sign: "–", label: "Not begun" },
+  skipped: { tone: "quiet", sign: "»", label: "Skipped" },
+};
+
+const DECIDERS: Record<Finding["by"], string> = {
+  check: "by a check",
+  evaluator: "by the evaluator",
+  model: "on the model's word",
+  protect: "by comparing files",
+};
+
+const BUILT_IN_CRITERIA = new Map([
+  ["objective", "The objective is achieved"],
+  ["protect", "Protected files are unchanged"],
+  ["integrity", "The work did not bend the checks"],
+]);
+
+export const LEFT_OUT: Record<LeftOut["why"], string> = {
+  secret: "looks like a secret",
+  huge: "too large",
+  repository: "a nested repository",
+  dependencies: "installed dependencies",
+};
+
+export const NO_GIT = "No changes were recorded, because the goal did not run in a git repository.";
+
+export function headlineOf({ status, reason, waitingFor }: Goal): Mark & { message: string } {
+  const mark = (status === "complete" && reason && COMPLETIONS[reason.code]) || STATUSES[status];
+  return { ...mark, message: plain(reason?.message ?? waitingFor?.note ?? "The goal has not stopped yet.") };
+}
+
+export interface Figure {
+  label: string;
+  value: string;
+  note: string;
+}
+
+export function figuresOf(goal: Goal): Figure[] {
+  const { usage, limits } = goal;
+  const rows = criterionRows(goal);
+  const met = rows.filter(({ isMet }) => isMet).length;
+  const costLimit = limits.costUsd === null ? "no limit" : `limit ${dollars(limits.costUsd)}`;
+  return [
+    {
+      label: "Criteria met",
+      value: goal.verdict ? `${met} of ${rows.length}` : "–",
+      note: goal.verdict ? `after attempt ${number(goal.verdict.attempt)}` : "no verdict",
+    },
+    { label: "Attempts", value: number(usage.attempts), note: plural(usage.turns, "model request") },
+    { label: "Cost", value: dollars(usage.costUsd, usage.estimated), note: costLimit },
+    { label: "Active time", value: duration(usage.activeSec), note: `${compact(usage.tokens)} tokens` },
+  ];
+}
+
+export interface CriterionRow {
+  text: string;
+  mark: Mark;
+  isMet: boolean;
+  isHidden: boolean;
+  check: string | undefined;
+  /** Who decided, and how the check ended. */
+  source: string;
+  /** The state before the work and after it, where there is a baseline. */
+  change: { before: string; after: string } | undefined;
+  tests: string;
+  evidence: string;
+}
+
+export function markOf(finding: Finding | undefined): Mark {
+  if (!finding || finding.pending) return FINDINGS.none;
+  return FINDINGS[finding.state === "met" && finding.by === "model" ? "claimed" : finding.state];
+}
+
+/** Gives the wording of a finding by its id. */
+export function criterionTexts({ criteria }: Goal): (id: string) => string {
+  const texts = new Map([...BUILT_IN_CRITERIA, ...criteria.map(({ id, text }) => [id, text] as const)]);
+  return (id) => texts.get(id) ?? id;
+}
+
+function sourceOf({ by, pending, exitCode, durationMs }: Finding): string {
+  if (pending) return "";
+  const exit = exitCode === null ? "ended early" : exitCode !== undefined && `exit ${exitCode}`;
+  return [DECIDERS[by], exit, durationMs !== undefined && duration(durationMs / 1000)].filter(Boolean).join(" · ");
+}
+
+function changeOf(before: Finding, after: Finding | undefined): CriterionRow["change"] {
+  const brief = (finding: Finding | undefined): string =>
+    before.tests && finding?.tests ? `${number(finding.tests.failed)} failed` : markOf(finding).label.toLowerCase();
+  return { before: brief(before), after: brief(after) };
+}
+
+/** Each criterion with its latest finding, then the verdict's other findings. */
+export function criterionRows(goal: Goal): CriterionRow[] {
+  const byId = <T extends { id: string }>(items: T[] = []): Map<string, T> =>
+    new Map(items.map((item) => [item.id, item]));
+  const criteria = byId(goal.criteria);
+  const findings = byId(goal.verdict?.criteria);
+  const baseline = byId(goal.baseline);
+  const textOf = criterionTexts(goal);
+  return [...new Set([...criteria.keys(), ...findings.keys()])].map((id) => {
+    const finding = findings.get(id);
+    const before = baseline.get(id);
+    return {
+      text: textOf(id),
+      mark: markOf(finding),
+      isMet: finding?.state === "met",
+      isHidden: criteria.get(id)?.hidden === true,
+      check: criteria.get(id)?.check,
+      source: finding ? sourceOf(finding) : "",
+      change: before && changeOf(before, finding),
+      tests: finding?.tests ? testCounts(finding.tests) : "",
+      evidence: plain(finding?.evidence ?? ""),
+    };
+  });
+}
+
+/** What a reader must know so as not to take the findings for more than they are. */
+export function caveatOf({ verdict, outcome, status }: Goal): string | undefined {
+  if (!verdict) return "Nothing has been verified.";
+  if (verdict.stage) return `These findings are about the stage ${verdict.stage}, not the whole goal.`;
+  const hasMoved = status !== "complete" && verdict.tree && outcome?.tree && verdict.tree !== outcome.tree;
+  return hasMoved ? `The files have changed since these findings, of attempt ${verdict.attempt}.` : undefined;
+}
+
+/** The model's last report. Where it made none, the outcome only repeats the reason. */
+export function summaryOf({ outcome, reason }: Goal): string {
+  return outcome && outcome.summary !== reason?.message ? plain(outcome.summary) : "";
+}
+
+export function scoreOf({ verdict }: Attempt): { met: number; total: number } | undefined {
+  if (!verdict) return undefined;
+  return { met: verdict.criteria.filter(({ state }) => state === "met").length, total: verdict.criteria.length };
+}
+
+export function resultOf(attempt: Attempt): string {
+  const score = scoreOf(attempt);
+  if (score) return `${score.met} of ${score.total} met`;
+  return attempt.endedAt ? "not verified" : "unfinished";
+}
+
+export function timeOf({ startedAt, endedAt }: Attempt): string {
+  return endedAt ? duration((Date.parse(endedAt) - Date.parse(startedAt)) / 1000) : "–";
+}
+
+/** The number of the attempt that the outcome names as best, or else of the one that was verified. */
+export function bestAttemptOf({ outcome, reason, verdict, usage }: Goal): number | undefined {
+  return outcome?.bestAttempt ?? (reason?.code === "verified" && usage.attempts > 1 ? verdict?.attempt : undefined);
+}
+
+export function totalsOf(files: ChangedFile[]): { added: number; removed: number } {
+  return {
+    added: files.reduce((sum, { added }) => sum + added, 0),
+    removed: files.reduce((sum, { removed }) => sum + removed, 0),
+  };
+}
