@@ -64,6 +64,8 @@ export const LEFT_OUT: Record<LeftOut["why"], string> = {
   dependencies: "installed dependencies",
 };
 
+const MAX_ATTEMPT_FILES = 200;
+
 export const NO_GIT = "No changes were recorded, because the goal did not run in a git repository.";
 
 export function headlineOf({ status, reason, waitingFor }: Goal): Mark & { message: string } {
@@ -81,12 +83,14 @@ export function figuresOf(goal: Goal): Figure[] {
   const { usage, limits } = goal;
   const rows = criterionRows(goal);
   const met = rows.filter(({ isMet }) => isMet).length;
+  const claimed = rows.filter(({ mark }) => mark === FINDINGS.claimed).length;
+  const basis = claimed > 0 ? `${claimed} on the model's word` : `after attempt ${number(goal.verdict?.attempt ?? 0)}`;
   const costLimit = limits.costUsd === null ? "no limit" : `limit ${dollars(limits.costUsd)}`;
   return [
     {
       label: "Criteria met",
       value: goal.verdict ? `${met} of ${rows.length}` : "–",
-      note: goal.verdict ? `after attempt ${number(goal.verdict.attempt)}` : "no verdict",
+      note: goal.verdict ? basis : "no verdict",
     },
     { label: "Attempts", value: number(usage.attempts), note: plural(usage.turns, "model request") },
     { label: "Cost", value: dollars(usage.costUsd, usage.estimated), note: costLimit },
@@ -178,6 +182,12 @@ export function resultOf(attempt: Attempt): string {
   const score = scoreOf(attempt);
   if (score) return `${score.met} of ${score.total} met`;
   return attempt.endedAt ? "not verified" : "unfinished";
+}
+
+/** An attempt's record lists only its first files, so a full list may not be all. */
+export function fileCountOf({ changedFiles }: Attempt): string {
+  if (!changedFiles) return "–";
+  return `${changedFiles.length}${changedFiles.length >= MAX_ATTEMPT_FILES ? "+" : ""}`;
 }
 
 export function timeOf({ startedAt, endedAt }: Attempt): string {

@@ -1,6 +1,6 @@
 import type { Attempt } from "../../../protocol/types.ts";
 import { OUTPUT_CHARS, truncate } from "../../../text/strings.ts";
-import { bestAttemptOf, criterionTexts, markOf, resultOf, timeOf } from "../facts.ts";
+import { bestAttemptOf, criterionTexts, fileCountOf, markOf, resultOf, timeOf } from "../facts.ts";
 import type { Goal } from "../upcoming.ts";
 import { compact, dollars, moment, number, plain, plural, testCounts } from "../words.ts";
 import { chart } from "./chart.ts";
@@ -28,7 +28,7 @@ function details(attempt: Attempt, textOf: (id: string) => string): Markup {
   return html`<dl class="fields" id="attempt-${attempt.attempt}">
     ${field("Report", "text", truncate(plain(attempt.report), OUTPUT_CHARS) || "None.")}
     ${field("Still open", "text", firstOf(shortfalls, MAX_SHORTFALLS))}
-    ${changedFiles && field("Changed", "text mono", firstOf(changedFiles, MAX_PATHS) || "No file.")}
+    ${changedFiles && field(`Changed (${fileCountOf(attempt)})`, "text mono", firstOf(changedFiles, MAX_PATHS) || "No file.")}
     ${field("Began", "", moment(startedAt))}
     ${field("Spent", "", `${compact(usage.tokens)} tokens in ${plural(usage.turns, "model request")}`)}
   </dl>`;
@@ -45,9 +45,9 @@ export function attemptsSection(goal: Goal, attempts: Attempt[]): Markup {
     <summary>
       <b class="number">${number(attempt.attempt)}</b>
       <span class="result ${attempt.verdict?.met && "good"}">${resultOf(attempt)}</span>
-      ${attempt.attempt === best && html`<span class="badge best">★ best</span>`}
       ${attempt.stage && html`<span class="badge stage">${attempt.stage}</span>`}
       <span class="grow teaser"><span class="wide-only">${plain(attempt.report.slice(0, 160))}</span></span>
+      ${attempt.attempt === best && html`<span class="badge best">★ best</span>`}
       <span class="amount">${timeOf(attempt)}</span>
       <span class="amount">${dollars(attempt.usage.costUsd, goal.usage.estimated)}</span>
     </summary>

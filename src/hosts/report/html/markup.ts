@@ -9,8 +9,9 @@ export interface Markup {
 
 export type Content = Markup | string | number | false | null | undefined | Content[];
 
-const UNFOLDED_ITEMS = 30;
-const GROUP_SIZE = 100;
+const UNGROUPED_ITEMS = 100;
+const MIN_GROUP_SIZE = 100;
+const MAX_GROUPS = 10;
 
 function sourceOf(content: Content): string {
   if (content === false || content === null || content === undefined) return "";
@@ -34,10 +35,11 @@ export function section(id: string, title: string, aside: Content, body: Content
 
 /** A long list comes in closed groups, which a browser does not lay out until they are opened. */
 export function grouped<T>(items: T[], titleOf: (first: T, last: T) => string, render: (item: T) => Markup): Content {
-  if (items.length <= UNFOLDED_ITEMS) return items.map(render);
-  return Array.from({ length: Math.ceil(items.length / GROUP_SIZE) }, (_, index) => {
-    const group = items.slice(index * GROUP_SIZE, (index + 1) * GROUP_SIZE);
-    return html`<details class="row group" ${items.length <= GROUP_SIZE && "open"}>
+  if (items.length <= UNGROUPED_ITEMS) return items.map(render);
+  const size = MIN_GROUP_SIZE * Math.ceil(items.length / MIN_GROUP_SIZE / MAX_GROUPS);
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => {
+    const group = items.slice(index * size, (index + 1) * size);
+    return html`<details class="row group">
       <summary><span class="grow">${titleOf(group[0] as T, group.at(-1) as T)}</span></summary>
       ${group.map(render)}
     </details>`;

@@ -23,6 +23,7 @@ import { type Content, grouped, html, type Markup, section, sign } from "./marku
 import { STYLES } from "./styles.ts";
 
 const TITLE_CHARS = 160;
+const BRIEF_CHARS = 300;
 
 function heading(goal: Goal): Markup {
   const objective = plain(goal.objective).trim();
@@ -50,13 +51,17 @@ function banner(goal: Goal): Markup {
 
 function criterion({ text, mark, isMet, isHidden, check, source, change, tests, evidence }: CriterionRow): Markup {
   const isOpen = mark.tone !== "quiet" && !isMet;
+  // A judge's reasons are a sentence or two, and worth more in sight than behind a fold.
+  const isBrief = !check && evidence.length <= BRIEF_CHARS;
   const head = html`${sign(mark)}
     <span class="grow">
       <span class="text name">${text}</span> ${isHidden && html`<span class="badge">hidden</span>`}
-      <small><b class="${mark.tone}">${mark.label}</b> ${source}${tests && ` · ${tests}`}</small>
+      <small><b class="${mark.tone}">${mark.label}</b> ${source && `· ${source}`}
+        ${tests && html`<span class="tests">· ${tests}</span>`}</small>
+      ${isBrief && evidence && html`<span class="text reasons">${evidence}</span>`}
     </span>
     ${change && html`<span class="change"><span class="unseen">Before and after:</span> ${change.before} → <b class="${mark.tone}">${change.after}</b></span>`}`;
-  if (!check && !evidence) return html`<div class="row criterion"><div class="line">${head}</div></div>`;
+  if (isBrief) return html`<div class="row criterion"><div class="line">${head}</div></div>`;
   return html`<details class="row criterion" ${isOpen && "open"}>
     <summary>${head}</summary>
     <div class="evidence">

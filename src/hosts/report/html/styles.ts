@@ -7,6 +7,7 @@ export const STYLES = `
   --good: #11734b; --good-wash: #e7f6ee; --bad: #b4282f; --bad-wash: #fdeeee;
   --warn: #875a00; --warn-wash: #fdf4dc; --quiet-wash: #eceff4;
   --accent: #3a5bc7; --met: #2c9c6d; --cost: #7d93d8; --outline: #aab2c0;
+  --added-words: #b4e6cb; --removed-words: #f9c6c6;
   --mono: ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
 @media screen and (prefers-color-scheme: dark) {
@@ -16,6 +17,7 @@ export const STYLES = `
     --good: #5fd39e; --good-wash: #142a22; --bad: #ff9391; --bad-wash: #321c20;
     --warn: #e9bd5f; --warn-wash: #2c2515; --quiet-wash: #222833;
     --accent: #9ab1ff; --met: #3aa878; --cost: #6479bd; --outline: #566072;
+    --added-words: #1f5a40; --removed-words: #6b2c32;
   }
 }
 
@@ -80,6 +82,9 @@ summary { cursor: pointer; }
 }
 .row[open] > summary::after { transform: rotate(45deg); }
 .name { font-weight: 500; }
+.tests { white-space: nowrap; }
+.reasons { display: block; margin-top: 0.125rem; font-size: 0.8125rem; }
+.criterion .sign { align-self: flex-start; margin-top: 0.5rem; }
 .amount, .change, .counts { color: var(--soft); font-size: 0.8125rem; font-variant-numeric: tabular-nums; white-space: nowrap; }
 .amount { min-width: 3.25rem; text-align: right; }
 .change { padding: 0.125rem 0.625rem; border: 1px solid var(--rule); border-radius: 1rem; }
@@ -106,7 +111,7 @@ summary { cursor: pointer; }
 .result { min-width: 4.75rem; }
 .teaser { overflow: hidden; color: var(--soft); text-overflow: ellipsis; }
 .fields {
-  display: grid; grid-template-columns: 5.5rem 1fr; align-items: baseline; gap: 0.5rem 1rem; padding: 1rem 1.25rem;
+  display: grid; grid-template-columns: 7rem 1fr; align-items: baseline; gap: 0.5rem 1rem; padding: 1rem 1.25rem;
   border-top: 1px solid var(--rule); background: var(--inset); font-size: 0.875rem; scroll-margin-top: 40vh;
 }
 .fields:target { box-shadow: inset 3px 0 var(--accent); }
@@ -123,6 +128,9 @@ summary { cursor: pointer; }
 .diff del::before { content: "−"; color: var(--bad); }
 .diff .added { background: var(--good-wash); }
 .diff .removed { background: var(--bad-wash); }
+.diff mark { border-radius: 2px; color: inherit; }
+.diff ins mark { background: var(--added-words); }
+.diff del mark { background: var(--removed-words); }
 .diff .hunk, .diff .note { padding: 0.125rem 0; background: var(--inset); color: var(--soft); }
 
 footer { margin-top: 2.5rem; padding-top: 1.25rem; border-top: 1px solid var(--rule); font-size: 0.8125rem; }
@@ -135,9 +143,9 @@ footer dt { color: var(--soft); }
   .wide-only { display: none; }
   .figures { grid-template-columns: 1fr 1fr; }
   .headline, .figures div, .row > summary, .line, .chart, .fields, blockquote { padding-inline: 0.875rem; }
-  .attempt > summary { gap: 0.375rem; }
-  .criterion > summary { flex-wrap: wrap; row-gap: 0.375rem; }
-  .criterion > summary .grow { flex-basis: calc(100% - 4rem); }
+  .attempt > summary { flex-wrap: wrap; gap: 0.25rem 0.375rem; }
+  .criterion > summary, .criterion .line { flex-wrap: wrap; row-gap: 0.375rem; }
+  .criterion .grow { flex-basis: calc(100% - 4rem); }
   .change { order: 1; margin-left: 2.375rem; }
   .evidence { margin-inline: 0.875rem; }
   .fields { grid-template-columns: 1fr; gap: 0; }

@@ -9,6 +9,7 @@ import {
   caveatOf,
   criterionRows,
   figuresOf,
+  fileCountOf,
   headlineOf,
   LEFT_OUT,
   NO_GIT,
@@ -119,7 +120,7 @@ function evidence(rows: CriterionRow[], room: number): string {
     });
   const shown = fitting(blocks, room);
   return paragraphs(
-    shown.length > 0 && folded("The evidence in full", paragraphs(...shown)),
+    shown.length > 0 && folded("Evidence", paragraphs(...shown)),
     cutNote(blocks.length - shown.length, "more pieces of evidence"),
   );
 }
@@ -139,7 +140,7 @@ function attemptTable(goal: Goal, attempts: Attempt[], room: number): string {
       resultOf(attempt),
       dollars(attempt.usage.costUsd, goal.usage.estimated).replace("~", "\\~"),
       timeOf(attempt),
-      attempt.changedFiles ? number(attempt.changedFiles.length) : "–",
+      fileCountOf(attempt),
     ),
   );
   const headings = ["Attempt", ...(goal.stages ? ["Stage"] : []), "Criteria", "Cost", "Time", "Files changed"];
