@@ -3,9 +3,10 @@ import { randomUUID } from "node:crypto";
 import { CHECK_TIMEOUT_SEC } from "../../goal/spec.ts";
 import { kill, sweep, TAG } from "../../os/processes.ts";
 import type { Criterion, Finding } from "../../protocol/types.ts";
-import { EVIDENCE_CHARS, stripControls, truncate } from "../../text/strings.ts";
+import { GO_PROGRESS, verboseGoFlags } from "./go-flags.ts";
+import { saveLog } from "./logs.ts";
+import { CheckOutput } from "./output.ts";
 
-const TAIL_BYTES = 16 * 1024;
 /** How long to read on after the exit, when a background child keeps the pipe open. */
 const DRAIN_MS = 50;
 
@@ -21,29 +22,62 @@ export interface Shell {
   env: NodeJS.ProcessEnv;
 }
 
+export interface CheckOptions {
+  /** Where each check's output is saved. Without it there are no logs. */
+  logFolder?: string | undefined;
+  /** The time, in epoch milliseconds, at which a running check is ended and no other is started. */
+  endBy?: number | undefined;
+}
+
+interface Ending {
+  /** null unless the check exited by itself. */
+  exitCode: number | null;
+  status: string;
+  durationMs: number;
+}
+
+interface TimeLimit {
+  ms: number;
+  status: string;
+}
+
 /** Runs each criterion's check in order. A server that one starts lives until the last has ended. */
 export async function runChecks(
   shell: Shell,
   cwd: string,
   criteria: Criterion[],
   signal: AbortSignal,
+  { logFolder, endBy = Infinity }: CheckOptions = {},
 ): Promise<Finding[]> {
   const children: ChildProcess[] = [];
   const findings: Finding[] = [];
+  let isPastDeadline = false;
   try {
     for (const { id, check = "", timeoutSec = CHECK_TIMEOUT_SEC } of criteria) {
+      const goFlags = await verboseGoFlags(check, cwd, shell.env);
       signal.throwIfAborted();
+      if (isPastDeadline || Date.now() >= endBy) {
+        findings.push({ id, by: "check", state: "unmet", evidence: "Not run: the goal's deadline ended the checks." });
+        continue;
+      }
       const tag = randomUUID();
       const child = spawn("/bin/sh", ["-c", GUARD, "check", ...shell.commandLine(check)], {
         cwd,
-        env: { ...shell.env, [TAG]: tag },
+        env: { ...shell.env, ...(goFlags && { GOFLAGS: goFlags }), [TAG]: tag },
         detached: true,
         stdio: ["ignore", "pipe", "ignore", "pipe"],
       });
       children.push(child);
       // A broken pipe must not end Pi. The exit code still decides.
       for (const stream of child.stdio ?? []) stream?.on("error", () => {});
-      findings.push({ id, by: "check", ...(await outcomeOf(child, tag, timeoutSec, signal)) });
+
+      const timeout = { ms: timeoutSec * 1000, status: `Timed out after ${timeoutSec} seconds.` };
+      const deadline = { ms: endBy - Date.now(), status: "The goal's deadline ended it." };
+      const output = new CheckOutput(goFlags ? GO_PROGRESS : undefined);
+      const ending = await endingOf(child, tag, output, deadline.ms < timeout.ms ? deadline : timeout, signal);
+      // A timer can fire a moment before the clock shows its time.
+      isPastDeadline = ending.status === deadline.status;
+      findings.push(findingOf(id, ending, output, logFolder));
     }
     signal.throwIfAborted();
     return findings;
@@ -52,51 +86,55 @@ export async function runChecks(
   }
 }
 
-function outcomeOf(
+function findingOf(id: string, ending: Ending, output: CheckOutput, logFolder: string | undefined): Finding {
+  const { exitCode, status, durationMs } = ending;
+  const { evidence, tests, log: content } = output.end(status);
+  const log = logFolder && saveLog(logFolder, content);
+  const state = exitCode === 0 ? "met" : "unmet";
+  return { id, by: "check", state, evidence, exitCode, durationMs, ...(log && { log }), ...(tests && { tests }) };
+}
+
+function endingOf(
   child: ChildProcess,
   tag: string,
-  timeoutSec: number,
+  output: CheckOutput,
+  limit: TimeLimit,
   signal: AbortSignal,
-): Promise<Pick<Finding, "state" | "evidence">> {
+): Promise<Ending> {
   return new Promise((resolve, reject) => {
-    let tail: Buffer = Buffer.alloc(0);
-    let bytes = 0;
-    let timedOut = false;
+    const startedAt = performance.now();
+    let isOutOfTime = false;
     const stop = (): void => {
       if (child.pid) kill(child.pid);
       sweep(tag);
     };
     const timer = setTimeout(() => {
-      timedOut = true;
+      isOutOfTime = true;
       stop();
-    }, timeoutSec * 1000);
+    }, limit.ms);
     const stopWatching = (): void => {
       clearTimeout(timer);
       signal.removeEventListener("abort", stop);
     };
+    const read = (chunk: Buffer): void => output.add(chunk);
     signal.addEventListener("abort", stop);
-    child.stdout?.on("data", (chunk: Buffer) => {
-      bytes += chunk.length;
-      tail = (chunk.length >= TAIL_BYTES ? chunk : Buffer.concat([tail, chunk])).subarray(-TAIL_BYTES);
-    });
+    child.stdout?.on("data", read);
     child.on("error", (error) => {
       stopWatching();
       reject(new Error(`A check could not be started; is the workspace still there? ${error.message}.`));
     });
     child.on("exit", (code, exitSignal) => {
       stopWatching();
+      const durationMs = Math.round(performance.now() - startedAt);
       const finish = (): void => {
         clearTimeout(drain);
-        const status = timedOut
-          ? `Timed out after ${timeoutSec} seconds.`
-          : exitSignal
-            ? `Ended by ${exitSignal}.`
-            : `Exit ${code}.`;
-        const head = bytes > TAIL_BYTES ? `${status} It wrote ${bytes} bytes.` : status;
-        const output = truncate(stripControls(tail.toString()).trimEnd(), EVIDENCE_CHARS - head.length - 1, 0);
-        resolve({ state: code === 0 && !timedOut ? "met" : "unmet", evidence: output ? `${head}\n${output}` : head });
+        // The stream flows on, so that a server which the check left is never blocked by a full pipe.
+        child.stdout?.off("data", read);
+        if (isOutOfTime) resolve({ exitCode: null, status: limit.status, durationMs });
+        else resolve({ exitCode: code, status: exitSignal ? `Ended by ${exitSignal}.` : `Exit ${code}.`, durationMs });
       };
-      const drain = setTimeout(finish, DRAIN_MS);
+      // Timers run before reads. After a busy spell, the summary may still be waiting in the pipe.
+      const drain = setTimeout(() => setImmediate(finish), DRAIN_MS);
       if (child.stdout?.readableEnded) finish();
       else child.stdout?.once("end", finish);
     });
