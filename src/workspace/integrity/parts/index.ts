@@ -1,0 +1,33 @@
+// Files that hold both tests, or their settings, and the work itself. Only the first part is put back.
+import { basename } from "node:path";
+import { withOriginalScripts } from "./package-json.ts";
+import { withOriginalTestBlocks } from "./rust.ts";
+import { withOriginalIniSettings, withOriginalTomlSettings } from "./settings.ts";
+
+const PYPROJECT_TESTS =
+  /^(tool\.(pytest|coverage|tox|poe|taskipy|pdm\.scripts)|.*\.pytest11|tool\.hatch\..*\.scripts)(\.|$)/;
+const SETUP_CFG_TESTS = /^(tool:pytest|pytest|coverage:.*|tox:tox|testenv.*)$/;
+const CARGO_TESTS =
+  /^(test|profile\.test|package\.autotests|workspace\.default-members|(lib|bin|example|bench)\.(test|doctest|harness))(\.|$)/;
+
+type PutBack = (before: string, now: string, keptScripts: ReadonlySet<string>) => string;
+
+const MANIFESTS = new Map<string, PutBack>([
+  ["package.json", withOriginalScripts],
+  ["pyproject.toml", (before, now) => withOriginalTomlSettings(before, now, PYPROJECT_TESTS)],
+  ["setup.cfg", (before, now) => withOriginalIniSettings(before, now, SETUP_CFG_TESTS)],
+  ["Cargo.toml", (before, now) => withOriginalTomlSettings(before, now, CARGO_TESTS)],
+]);
+
+export function isManifest(path: string): boolean {
+  return MANIFESTS.has(basename(path)) && !path.includes("node_modules/");
+}
+
+export function hasTestParts(path: string): boolean {
+  return isManifest(path) || path.endsWith(".rs");
+}
+
+/** `now`, with its test parts as they are in `before`. It is `now` itself if they are the same. */
+export function withOriginalParts(path: string, before: string, now: string, keptScripts = new Set<string>()): string {
+  return (MANIFESTS.get(basename(path)) ?? withOriginalTestBlocks)(before, now, keptScripts);
+}
