@@ -53,13 +53,15 @@ export function readIndex(repository: Repository, file: string): IndexRows {
   return rows;
 }
 
-export function writeIndex(repository: Repository, file: string, rows: IndexRows): void {
+/** Returns the size of the file. */
+export function writeIndex(repository: Repository, file: string, rows: IndexRows): number {
   const header = Buffer.from("DIRC\0\0\0\x02\0\0\0\0");
   header.writeUInt32BE(rows.size, 8);
   const byName = [...rows.values()].map((row) => ({ row, name: row.toString("latin1", nameAt(repository)) }));
   byName.sort((one, other) => (one.name < other.name ? -1 : 1));
   const content = Buffer.concat([header, ...byName.map(({ row }) => row)]);
   replaceFile(file, Buffer.concat([content, createHash(repository.hash).update(content).digest()]));
+  return content.length + idBytes(repository);
 }
 
 /** The files whose stats are no longer those in the index, with what it holds for them. No file is read. */

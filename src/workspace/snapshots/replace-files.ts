@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { startTimeOf } from "../../os/processes.ts";
 import { GoalError, messageOf } from "../../protocol/errors.ts";
-import { Disk, statsOf } from "./disk.ts";
+import { Disk, inSlices, statsOf } from "./disk.ts";
 import { foldersAbove, onDisk } from "./names.ts";
 import type { Repository } from "./repository.ts";
 
@@ -112,18 +112,19 @@ export async function replaceFiles(
   const transaction = new Transaction(repository, scratch);
   try {
     const drafts = await prepare(scratch);
-    repository.signal.throwIfAborted();
-    for (const path of [...removals, ...drafts.keys()]) {
+    await inSlices(repository, [...removals, ...drafts.keys()], (path) => {
       const draft = drafts.get(path);
       try {
         if (draft) transaction.put(path, draft);
         else transaction.remove(path);
       } catch (error) {
-        transaction.undo();
         const cause = `${JSON.stringify(path)} could not be restored: ${messageOf(error)}`;
         throw new GoalError("unavailable", `${cause}. No file was changed.`);
       }
-    }
+    });
+  } catch (error) {
+    transaction.undo();
+    throw error;
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }

@@ -1,5 +1,5 @@
 // What a goal remembers of one work tree between snapshots. It is replaced in one step, and never locked.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "../../os/atomic-write.ts";
 import { digest } from "../../text/strings.ts";
@@ -43,7 +43,7 @@ export interface HugeFolder {
 export interface State {
   tree: string | undefined;
   /** The private index's file. A work tree with few files has none. */
-  index: string | undefined;
+  index: { name: string; size: number } | undefined;
   /** False where the file system, by git's `core.fileMode`, has no executable bit to trust. */
   trustsModes: boolean;
   tracking: Tracking;
@@ -60,7 +60,7 @@ export function indexFile(repository: GoalRepository, name: string): string {
 }
 
 export function rowsOf(repository: GoalRepository, { index }: State): IndexRows {
-  return index ? readIndex(repository, indexFile(repository, index)) : new Map();
+  return index ? readIndex(repository, indexFile(repository, index.name)) : new Map();
 }
 
 const stateFile = (repository: GoalRepository): string => join(stateFolder(repository), "state.json");
@@ -79,9 +79,15 @@ export function loadState(repository: GoalRepository): State | undefined {
   }
 }
 
+/** Another process may have replaced it, or a crash of the machine cut it short. */
+export function hasLostIndex(repository: GoalRepository, { index }: State): boolean {
+  if (!index) return false;
+  return statSync(indexFile(repository, index.name), { throwIfNoEntry: false })?.size !== index.size;
+}
+
 /** Whether the objects and the index that it speaks of are still there. */
-export function isUsable(repository: GoalRepository, { tree = "", index }: State): boolean {
-  return repository.kept.has(tree) && (!index || existsSync(indexFile(repository, index)));
+export function isUsable(repository: GoalRepository, state: State): boolean {
+  return repository.kept.has(state.tree ?? "") && !hasLostIndex(repository, state);
 }
 
 export function saveState(repository: GoalRepository, state: State): void {
@@ -91,6 +97,6 @@ export function saveState(repository: GoalRepository, state: State): void {
   mkdirSync(folder, PRIVATE_FOLDER);
   replaceFile(stateFile(repository), text);
   for (const name of readdirSync(folder)) {
-    if (name.endsWith(".index") && name !== state.index) rmSync(join(folder, name), { force: true });
+    if (name.endsWith(".index") && name !== state.index?.name) rmSync(join(folder, name), { force: true });
   }
 }

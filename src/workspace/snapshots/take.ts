@@ -1,6 +1,6 @@
 // Takes a snapshot: the last one's tree, with the files that have changed since.
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import type { Snapshot } from "../../controller/ports/snapshots.ts";
 import type { LeftOut } from "../../protocol/types.ts";
 import { CLOCK_SLACK_MS, Disk, inSlices, NS_PER_SECOND } from "./disk.ts";
@@ -12,6 +12,7 @@ import { generatedFolderOf, isHugeFile } from "./rules.ts";
 import { gone, Scanner } from "./scanner.ts";
 import { tieSecrets } from "./secrets.ts";
 import {
+  hasLostIndex,
   indexFile,
   isUsable,
   loadState,
@@ -88,18 +89,20 @@ function updateIndex(repository: GoalRepository, state: State, disk: Disk, chang
     if (entry) rows.set(path, rowOf(repository, path, entry, stamp));
     state.watched.delete(path);
   }
-  state.index = `${randomUUID()}.index`;
+  const name = `${randomUUID()}.index`;
   mkdirSync(stateFolder(repository), PRIVATE_FOLDER);
-  writeIndex(repository, indexFile(repository, state.index), rows);
+  state.index = { name, size: writeIndex(repository, indexFile(repository, name), rows) };
 }
 
 async function takeOnce(repository: GoalRepository, disk: Disk, start: Start): Promise<Snapshot> {
   const { state, edits, tracked, isFirst } = start;
   const { watched } = state;
   const [touched, untracked] = await Promise.all([
-    state.index ? touchedFiles(repository, indexFile(repository, state.index)) : [],
+    state.index ? touchedFiles(repository, indexFile(repository, state.index.name)) : [],
     listUntracked(repository, disk, state),
   ]);
+  // Git takes a missing index for an empty one, in which nothing has changed.
+  if (hasLostIndex(repository, state)) throw new Error("The private index was replaced during a snapshot.");
   for (const [path, entry] of touched) {
     if (!watched.has(path)) watched.set(path, { kind: "work", isTracked: true, isNew: false, entry, stamp: "" });
   }
@@ -136,19 +139,10 @@ async function takeOnce(repository: GoalRepository, disk: Disk, start: Start): P
   await keep(repository, tree);
   tieSecrets(repository, tree, secrets);
   const next = { ...state, tree, hugeFolders: untracked.hugeFolders };
-  assertIndexStayed(repository, state);
   updateIndex(repository, next, disk, changedRows);
   saveState(repository, next);
   for (const [path] of secrets) leftOut.push({ path, why: "secret" });
   return { tree, leftOut: leftOut.sort((one, other) => (one.path < other.path ? -1 : 1)) };
-}
-
-const hasLostIndex = (repository: GoalRepository, { index }: State): boolean =>
-  index !== undefined && !existsSync(indexFile(repository, index));
-
-/** Git takes a missing index for an empty one, in which nothing has changed. */
-function assertIndexStayed(repository: GoalRepository, state: State): void {
-  if (hasLostIndex(repository, state)) throw new Error("The private index was replaced during a snapshot.");
 }
 
 export async function take(repository: GoalRepository): Promise<Snapshot> {
