@@ -64,6 +64,8 @@ export interface AcceptableWork extends GoalWork {
 export interface ReadyAccept {
   kind: "ready";
   work: AcceptableWork;
+  /** The checkout's commit now. */
+  head: string;
   /** The checkout's snapshot now, and as it will be. */
   before: string;
   merged: string;
