@@ -160,8 +160,8 @@ describe("hooks and signing", () => {
     expect([filesOf(goal), goal.git("show", "HEAD:a"), titles(goal).length]).toEqual([["a"], "formatted", 2]);
   });
 
-  test("a pause ends a hook, and the next call commits", async () => {
-    const goal = await withHook("pre-commit", "test -f ../began || { touch ../began; sleep 600; }");
+  test("a pause ends a hook and takes back its edits, and the next call commits", async () => {
+    const goal = await withHook("pre-commit", "test -f ../began || { echo half > a; rm draft; touch ../began; sleep 600; }");
     const pause = new AbortController();
     const committing = worktrees.commit(
       { ...goal, signal: pause.signal },
@@ -170,6 +170,7 @@ describe("hooks and signing", () => {
     await expect.poll(() => goal.sh("ls .."), { timeout: 30_000 }).toContain("began");
     pause.abort(new Error("Paused"));
     await expect(committing).rejects.toThrow("Paused");
+    expect([goal.read("a"), goal.read("draft")]).toEqual(["2", "the user's"]);
     expect((await goal.finish()).kind).toBe("committed");
   });
 

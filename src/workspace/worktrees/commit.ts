@@ -1,7 +1,7 @@
 // Commits a goal's changes in its worktree, apart from the user's uncommitted work and through the repository's hooks.
 import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
+import type { Snapshot, SnapshotPlace } from "../../controller/ports/snapshots.ts";
 import { uncancellable } from "../../controller/ports/workspace.ts";
 import type { CommitResult, CommitTitle, GoalWork } from "../../controller/ports/worktrees.ts";
 import { GoalError } from "../../protocol/errors.ts";
@@ -126,12 +126,18 @@ async function commitLayers(
 }
 
 /** What no snapshot holds, apart from the copies that we put there. */
-async function outsideSnapshots(place: SnapshotPlace, repository: Repository, branch: string): Promise<LeftOut[]> {
+function outsideSnapshots({ leftOut }: Snapshot, repository: Repository, branch: string): LeftOut[] {
   const isCopy = within(recordOf(repository, branch)?.copies ?? []);
-  const { leftOut } = await snapshots.take(place);
   return leftOut
     .map(({ path, why }) => ({ path: join(repository.subfolder, path), why }))
     .filter(({ path }) => !isCopy(path));
+}
+
+/** lint-staged hides unstaged lines while it runs. Left so after a pause, the goal would seem to have removed them. */
+async function undoHook(paused: SnapshotPlace, before: string): Promise<void> {
+  const place = { ...paused, ...uncancellable(paused.cwd) };
+  const changes = await snapshots.changes(place, before, (await snapshots.take(place)).tree);
+  await snapshots.restore(place, before, [...pathsOf(changes.filter(({ status }) => status !== "added"))]);
 }
 
 export async function commit(place: SnapshotPlace, request: Request): Promise<CommitResult> {
@@ -141,9 +147,10 @@ export async function commit(place: SnapshotPlace, request: Request): Promise<Co
   if (recordOf(repository, branch)?.root === repository.cwd)
     rmSync(join(repository.gitDir, "index.lock"), { force: true });
 
+  const onDisk = await snapshots.take(place);
   const changes = await sortChanges(repository, startCommit, startTree, tree);
   const leftOut = named(repository, [
-    ...(await outsideSnapshots(place, repository, branch)),
+    ...outsideSnapshots(onDisk, repository, branch),
     ...changes.leftOut,
     ...changes.inSubmodules.map(({ path }): LeftOut => ({ path, why: "repository" })),
   ]);
@@ -161,6 +168,9 @@ export async function commit(place: SnapshotPlace, request: Request): Promise<Co
     return made === startCommit
       ? { kind: "nothing", leftOut }
       : { kind: "committed", commit: made, leftOut, userWorkBeneath };
+  } catch (error) {
+    if (place.signal.aborted) await undoHook(place, onDisk.tree);
+    throw error;
   } finally {
     await standOn({ ...repository, ...uncancellable(repository.cwd) }, branch, tip);
   }
