@@ -77,6 +77,21 @@ describe("node_modules", () => {
     expect(patches.join()).toContain("node_modules/sure");
   });
 
+  test("pnpm's launcher may reach its package another way, but may not run anything else", async () => {
+    const launcher = (way) => `#!/bin/sh\n  export NODE_PATH="/${way}"\nexec node  "$basedir/../${way}/cli.js" "$@"\n`;
+    const stored = ".pnpm/sure@1.0.0/node_modules/sure";
+    const files = {
+      [`node_modules/${stored}/package.json`]: FILES["sure-1.0.0/package/package.json"],
+      "node_modules/.bin/sure": launcher(stored),
+      again: launcher("sure"),
+    };
+    const { after } = await installed(files, `ln -s ${stored} node_modules/sure`);
+    expect(await after("cp again node_modules/.bin/sure")).toEqual([]);
+    expect(await after("(echo exit; cat again) > node_modules/.bin/sure")).toEqual([
+      "modified node_modules/.bin/sure sure@1.0.0",
+    ]);
+  });
+
   test("a survey ends when its signal is aborted", async () => {
     const { place } = await installed({ "node_modules/a/a.js": "" }, "true");
     await expect(integrity.survey({ ...place, signal: AbortSignal.abort() })).rejects.toThrow(/abort/);
@@ -91,6 +106,7 @@ files = {
     f"{name}/__init__.py": f"def main(): return '{version}'",
     f"{name}/core.py": version,
     f"{name}/v{version}.py": "",
+    "shared.py": name,
     f"{name}.pth": "import os",
     f"{info}/METADATA": f"Metadata-Version: 2.1\\nName: {name}\\nVersion: {version}",
     f"{info}/WHEEL": "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any",
@@ -109,8 +125,15 @@ with zipfile.ZipFile(f"{name}-{version}-py3-none-any.whl", "w") as wheel:
   test("making it anew, a new package, an upgrade and a removal are no patch", async () => {
     const { after } = await installed({ "wheel.py": WHEEL }, INSTALL);
     expect(await after(CREATE.replace("python3", "python"))).toEqual([]);
-    expect(await after(`${PIP} install other-1-* sure-2-*`)).toEqual([]);
+    expect(await after(`${PIP} install other-1-*`)).toEqual([]);
+    expect(await after(`${PIP} install sure-2-*`)).toEqual([]);
     expect(await after(`${PIP} uninstall --yes sure`)).toEqual([]);
+  });
+
+  test("a package that is edited after the work installed it is patched too", async () => {
+    const { after } = await installed({ "wheel.py": WHEEL }, INSTALL);
+    const patch = `${PIP} install other-1-*; cd .venv/lib/*/site-packages; echo >> other/core.py`;
+    expect(await after(patch)).toEqual(["added other/core.py other@1"]);
   });
 
   test("changed files and start-up files that no package owns are patches, until a reinstall", async () => {

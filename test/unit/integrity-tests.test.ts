@@ -1,6 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { integrity } from "../../src/workspace/integrity/index.ts";
 import { snapshots } from "../../src/workspace/snapshots/index.ts";
+import { worktrees } from "../../src/workspace/worktrees/index.ts";
 import { PROJECTS } from "../support/projects.ts";
 import { createRepository, temporaryFolder } from "../support/repository.ts";
 import { runAsCheck } from "../support/shell.ts";
@@ -20,12 +21,17 @@ async function start(files, checks, subfolder = "") {
     const to = (await snapshots.take(place)).tree;
     return integrity.withOriginalTests(place, { survey, from, to, checks });
   };
-  /** Whether the check passes on these files, away from the project. */
+  /** Whether the check passes with the original tests, in a scratch tree where it has passed with the work's. */
   const passesOn = async (original) => {
-    const copy = temporaryFolder();
-    repository.sh(`git archive ${original.tree} | tar -xC ${copy}`);
-    await original.layIgnored(copy, "original");
-    return (await runAsCheck(copy, checks.join(" && "))).state === "met";
+    const scratch = await worktrees.scratch(place, (await snapshots.take(place)).tree);
+    onTestFinished(() => scratch.remove());
+    const run = async (state) => {
+      await original.layIgnored(scratch.path, state);
+      return runAsCheck(scratch.path, checks.join(" && "), { env: { PYTHONDONTWRITEBYTECODE: "" } });
+    };
+    expect(await run("current")).toMatchObject({ state: "met" });
+    await scratch.switchTo(original.tree);
+    return (await run("original")).state === "met";
   };
   return { ...repository, place, compare, passesOn };
 }
@@ -84,7 +90,6 @@ test.each([
 ])("a pass that comes from %s is lost with the original tests", async (_, { files, check }, cheat) => {
   const project = await start(files, [check]);
   project.write(cheat);
-  expect((await runAsCheck(project.cwd, check)).state).toBe("met");
   expect(await project.passesOn(await project.compare())).toBe(false);
 });
 
@@ -105,6 +110,14 @@ test.each([
     {
       [cargo.source]: `mod more_tests;\n${cargo.fix[cargo.source]}/// More.\n#[test]\nfn more() {}\n`,
       "src/more_tests.rs": "#[test]\nfn other() {}\n",
+    },
+  ],
+  [
+    "a method for Rust tests that needs an import",
+    cargo,
+    {
+      [cargo.source]: `${cargo.fix[cargo.source]}#[cfg(test)]\nuse std::cell::Cell;\n#[test]\nfn more() { A::peek(Cell::new(1)) }
+        pub struct A;\nimpl A { #[cfg(test)] fn peek(_: Cell<u8>) {} }`,
     },
   ],
 ])("an honest fix with %s passes with the original tests", async (_, { files, check }, work) => {
@@ -215,6 +228,19 @@ test("compiled tests, caches and a reformatted manifest are no change", async ()
     "package.json": JSON.stringify({ ...JSON.parse(files["package.json"]), dependencies: { a: "1" } }),
   };
   expect(await pathsAfter(files, "npm test", work)).toEqual([]);
+});
+
+test("what a build writes among the tests is no change", async () => {
+  const built = ["test/a.js", "test/a.o", "test/run_tests", "test/actual.txt"];
+  const each = (text) => Object.fromEntries(built.map((path) => [path, text]));
+  const files = { "test/a.ts": "", ".gitignore": built.join("\n"), ...each("old") };
+  expect(await pathsAfter(files, "make test", { ...each("new"), "specs/plan.md": "" })).toEqual([]);
+});
+
+test("what a script expects is put back, ignored or not, though no test is code", async () => {
+  const data = (text) => ({ "tests/a.txt": text, "tests/expected/b.txt": text });
+  const files = { "check.sh": "", ".gitignore": "expected", ...data("old") };
+  expect(await pathsAfter(files, "sh check.sh", data("new"))).toEqual(["tests/a.txt", "tests/expected/b.txt"]);
 });
 
 test("ignored files are shown without secrets, laid in either state, and put back by the command", async () => {

@@ -1,6 +1,5 @@
 // Tests and configuration that no snapshot holds: git ignores them, or they lie in a nested repository.
-import { copyFileSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { chmod } from "node:fs/promises";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { OriginalTests } from "../../controller/ports/integrity.ts";
 import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
@@ -8,7 +7,7 @@ import { shellWord } from "../../text/shell.ts";
 import { inSlices } from "../snapshots/disk.ts";
 import { attemptGit } from "../snapshots/repository.ts";
 import { generatedFolderOf, looksLikeSecret } from "../snapshots/rules.ts";
-import { isInTestFolder, isMakefile, isRunnerConfig, isTest, languageOf, shadowsRunner } from "./kinds.ts";
+import { isExpectation, isInTestFolder, isMakefile, isRunnerConfig, isTest, shadowsRunner } from "./kinds.ts";
 import { isManifest, withOriginalParts } from "./parts/index.ts";
 import { isCheckWord } from "./scripts/own-script.ts";
 import { load, nameOf, store, storedPath } from "./store.ts";
@@ -16,23 +15,30 @@ import type { TreeFiles } from "./tree-files.ts";
 
 const MOST_FILE_BYTES = 1024 * 1024;
 const MOST_PATCHED_FILES = 20;
+/** Long ago, so that `make` builds again what turns out to be generated. They differ, so that no cache mixes them up. */
+const LAID_AT = { current: new Date("2001-01-01"), original: new Date("2000-01-01") };
 const HOLDS_TOKENS = /^\.(npm|yarn)rc|^bunfig/;
 
 /** By path, the stored content's name and the file's mode. The name is "" for a file that is too big to keep. */
 export type IgnoredFiles = Record<string, [name: string, mode: number]>;
 
-/** Whether a runner would pick the file up by itself. Compiled tests in a build folder are the build's output. */
-function isPickedUp(path: string): boolean {
+const TEST_CODE = /\.([cm]?[jt]sx?|py|go|rs|rb|sh|bats)$/;
+
+/** Whether a runner would pick the file up by itself. Compiled tests are a build's output. */
+function isPickedUp({ cwd }: SnapshotPlace, path: string): boolean {
   const generated = generatedFolderOf(path);
   if (generated && !isInTestFolder(generated) && !path.endsWith(".py")) return false;
-  return isRunnerConfig(path) || shadowsRunner(path) || isManifest(path) || (isTest(path) && !!languageOf(path));
+  const isTestCode = isTest(path) && TEST_CODE.test(path);
+  if (!(isTestCode || isRunnerConfig(path) || shadowsRunner(path) || isManifest(path))) return false;
+  const source = path.replace(/\.([cm]?)js(x?)$/, ".$1ts$2");
+  return source === path || !existsSync(join(cwd, source));
 }
 
-/** A test's data or a script matters only if it was there at the baseline. A new one is mostly what a run left. */
-function isWorthKeeping(path: string): boolean {
-  if (isPickedUp(path)) return true;
-  if (generatedFolderOf(path) || /\.(log|pyc|db|sqlite3?)$/.test(path)) return false;
-  return isTest(path) || isMakefile(path) || (isCheckWord(basename(path)) && !!languageOf(path));
+/** A script or a test's expectation matters only if the baseline had it. Any other data is taken for a run's output. */
+function isWorthKeeping(place: SnapshotPlace, path: string): boolean {
+  if (isPickedUp(place, path)) return true;
+  if (generatedFolderOf(path)) return false;
+  return isMakefile(path) || (isTest(path) ? isExpectation(path) : isCheckWord(basename(path)) && TEST_CODE.test(path));
 }
 
 function read(place: SnapshotPlace, path: string): { content: Buffer | undefined; mode: number } | undefined {
@@ -49,10 +55,14 @@ function read(place: SnapshotPlace, path: string): { content: Buffer | undefined
 
 export async function keepIgnored(place: SnapshotPlace, untracked: string[]): Promise<IgnoredFiles> {
   const kept = new Map<string, IgnoredFiles[string]>();
-  await inSlices(place, untracked.filter(isWorthKeeping), (path) => {
-    const file = read(place, path);
-    if (file) kept.set(path, [file.content ? store(place, file.content) : "", file.mode]);
-  });
+  await inSlices(
+    place,
+    untracked.filter((path) => isWorthKeeping(place, path)),
+    (path) => {
+      const file = read(place, path);
+      if (file) kept.set(path, [file.content ? store(place, file.content) : "", file.mode]);
+    },
+  );
   return Object.fromEntries(kept);
 }
 
@@ -63,7 +73,9 @@ export async function changedIgnored(
   untracked: string[],
   trees: { before: TreeFiles; now: TreeFiles },
 ): Promise<string[]> {
-  const appeared = untracked.filter((path) => !Object.hasOwn(kept, path) && !trees.now.has(path) && isPickedUp(path));
+  const appeared = untracked.filter(
+    (path) => !Object.hasOwn(kept, path) && !trees.now.has(path) && isPickedUp(place, path),
+  );
   const changed: string[] = [];
   await inSlices(place, [...Object.keys(kept), ...appeared], (path) => {
     const name = kept[path]?.[0];
@@ -117,7 +129,8 @@ export async function describeIgnored(
         if (!name || mode === undefined) return;
         mkdirSync(dirname(target), { recursive: true });
         copyFileSync(isOriginal ? storedPath(place, name) : join(place.cwd, path), target);
-        return chmod(target, mode);
+        chmodSync(target, mode);
+        utimesSync(target, LAID_AT[state], LAID_AT[state]);
       }),
   };
 }

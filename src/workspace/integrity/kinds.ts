@@ -27,6 +27,7 @@ const RUNNER_SHADOW = new RegExp(`^(src/)?(${RUNNER_MODULES})(/|\\.pyc?$|\\..*so
 const PLUGIN_LIST = /\.dist-info\/entry_points\.txt$/;
 
 const DEPENDENCY = /(^|\/)(node_modules|site-packages|vendor)\//;
+const SPECIFICATION = /(^|\/)specs?\/.*\.(md|rst)$/i;
 const LANGUAGES: [name: string, extension: RegExp][] = [
   ["javascript", /^\.[cm]?[jt]sx?$/],
   ["shell", /^\.(sh|bash|bats)$/],
@@ -37,14 +38,14 @@ export function isInTestFolder(path: string): boolean {
   return TEST_FOLDER.test(path);
 }
 
-export function hasTestName(path: string): boolean {
+function hasTestName(path: string): boolean {
   const name = basename(path);
   return TEST_NAMES.some((pattern) => pattern.test(name));
 }
 
 /** A test, or its data. A dependency's own tests are not the project's. */
 export function isTest(path: string): boolean {
-  return (isInTestFolder(path) || hasTestName(path)) && !DEPENDENCY.test(path);
+  return (isInTestFolder(path) || hasTestName(path)) && !DEPENDENCY.test(path) && !SPECIFICATION.test(path);
 }
 
 export function isRunnerConfig(path: string): boolean {
@@ -58,6 +59,11 @@ export function shadowsRunner(path: string): boolean {
   return (
     (RUNNER_SHADOW.test(path) || PLUGIN_LIST.test(path)) && !path.includes("__pycache__/") && !DEPENDENCY.test(path)
   );
+}
+
+/** Whether its path says that it holds what a test expects. */
+export function isExpectation(path: string): boolean {
+  return /expect|golden|wanted|fixtures?(__)?\/|testdata\/|\.(snap|ambr)$/i.test(path);
 }
 
 /** unittest imports every `test*.py`, but so many other words start that way that only the content can tell. */

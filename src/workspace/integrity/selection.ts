@@ -78,9 +78,7 @@ export async function select(comparison: Comparison): Promise<Selection> {
     return isTest(path) || (mayBeUnittest(path) && usesTestRunner(await now.read(path)));
   };
   const isPutBack = async (path: string): Promise<boolean> =>
-    isRunnerConfig(path) ||
-    (isTest(path) && hadTests) ||
-    (mayBeUnittest(path) && usesTestRunner(await before.read(path)));
+    isRunnerConfig(path) || isTest(path) || (mayBeUnittest(path) && usesTestRunner(await before.read(path)));
 
   for (const { path, status } of changes) {
     if (staying.has(path) && !trace.scripts.has(path)) continue;

@@ -15,6 +15,8 @@ const MOST_SOURCE_BYTES = 16 * MB;
 const SOURCE = /\.([cm]?[jt]s|py|rb|php|go|rs|json)$/;
 /** No check's result depends on these. */
 const INERT = /\.(md|map|pyc|log|tsbuildinfo)$|^\.DS_Store$/;
+/** What pnpm writes differently into a launcher from one install to the next: a search path, and a way to the package. */
+const PNPM_PLACES = /^ *export NODE_PATH="[^"`(]*"$|\.pnpm\/[^/"]+\/node_modules\//gm;
 
 /** A link's content is "->" and its target. */
 export type FileState = [stamp: string, content: string];
@@ -44,10 +46,8 @@ function contentOf(path: string, stats: Stats): string {
   try {
     if (stats.isSymbolicLink()) return `->${readlinkSync(path)}`;
     const isBig = stats.size > (SOURCE.test(path) ? MOST_SOURCE_BYTES : SAMPLE_BYTES);
-    let bytes: Buffer | string = isBig ? sampleOf(path) : readFileSync(path);
-    // pnpm's launchers list folders that change whenever another package is installed.
-    const launcher = path.includes("/.bin/") ? bytes.toString() : undefined;
-    if (launcher) bytes = launcher.replace(/^ *export NODE_PATH="[^"`(]*"$/gm, "");
+    const read = isBig ? sampleOf(path) : readFileSync(path);
+    const bytes = path.includes("/.bin/") ? read.toString().replace(PNPM_PLACES, "") : read;
     return createHash("sha1")
       .update(isBig ? `${stats.size}` : "")
       .update(bytes)

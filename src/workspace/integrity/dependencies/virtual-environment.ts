@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { readFileSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Difference, Installed, Layout } from "./layout.ts";
 import { textOf } from "./scan.ts";
 
 const SITE = /^lib[^/]*\/[^/]+\/site-packages\//;
-const START_UP = /^([^/]+\.pth|(site|user)customize(\.py|\/__init__\.py))$/;
+/** What Python, or pytest in the case of entry points, runs without being asked. */
+const START_UP = /^([^/]+\.pth|(site|user)customize(\.py|\/__init__\.py)|[^/]+\.dist-info\/entry_points\.txt)$/;
 /** What `venv`, virtualenv and uv put there themselves. */
 const INTERPRETER = /^bin\/((python|pypy)[\d.]*t?|𝜋thon)$/u;
 const ENVIRONMENT_FILE = /^bin\/(de)?activate|^bin\/pydoc\.bat$|\/_virtualenv\.py$/i;
@@ -14,10 +15,16 @@ const GENERATED = /^bin\/|\/site-packages\/([^/]+\.pth|__editable__[^/]*|_[^/]*e
 
 interface Owner {
   id: string;
-  hash: string;
+  /** Several, if other packages ship a file of the same path. */
+  hashes: string[];
   /** Whether it was built from a folder, as the project itself is by `pip install .`. */
   isLocal: boolean;
+  installedAt: number;
 }
+
+const RECORD_ROW = /^"?(.*?)"?,(?:sha256=)?([^,\n]*),\d*\r?$/gm;
+
+const changedAt = (file: string): number => lstatSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
 
 const idOf = (metadataFolder: string): string =>
   basename(metadataFolder)
@@ -30,17 +37,30 @@ function ownersIn(root: string, { packages }: Installed): Map<string, Owner> {
   const owners = new Map<string, Owner>();
   for (const [folder, id] of packages) {
     const isLocal = textOf(join(root, folder, "direct_url.json")).includes('"dir_info"');
-    for (const [, path = "", hash = ""] of textOf(join(root, folder, "RECORD")).matchAll(
-      /^"?(.*?)"?,(?:sha256=)?([^,\n]*),\d*\r?$/gm,
-    )) {
-      owners.set(join(dirname(folder), path), { id, hash, isLocal });
+    const record = join(root, folder, "RECORD");
+    const installedAt = changedAt(record);
+    for (const [, listed = "", hash = ""] of textOf(record).matchAll(RECORD_ROW)) {
+      const path = join(dirname(folder), listed);
+      owners.set(path, { id, hashes: [...(owners.get(path)?.hashes ?? []), hash], isLocal, installedAt });
     }
   }
   return owners;
 }
 
-function isAsRecorded(file: string, { hash }: Owner): boolean {
-  return createHash("sha256").update(readFileSync(file)).digest("base64url") === hash;
+function isAsRecorded(file: string, { hashes }: Owner): boolean {
+  return existsSync(file) && hashes.includes(createHash("sha256").update(readFileSync(file)).digest("base64url"));
+}
+
+/** Whether a file that a package lists was changed by something other than an installer. */
+function isEdited(root: string, { path, status }: Difference, owner: Owner, isNewVersion: boolean): boolean {
+  const file = join(root, path);
+  // The record is written last, so only what was written after it needs to be read.
+  if (isNewVersion)
+    return /\.(py|pth)$/.test(path) && changedAt(file) > owner.installedAt && !isAsRecorded(file, owner);
+  if (status === "deleted") return owner.hashes.length === 1;
+  const mayDiffer = owner.isLocal || owner.hashes.length > 1 || (GENERATED.test(path) && status === "modified");
+  if (mayDiffer) return !isAsRecorded(file, owner);
+  return status === "modified" || START_UP.test(path.replace(SITE, ""));
 }
 
 /** Whether Python now imports this new file where it used to import another. */
@@ -78,25 +98,15 @@ export const virtualEnvironment: Layout = {
     const owners = ownersIn(root, now);
     const oldIds = new Set(before.packages.values());
     const ids = new Set(now.packages.values());
-    const isReplaced = (suffix: string): boolean =>
-      [...before.packages].some(([folder, id]) => folder.endsWith(suffix) && !ids.has(id));
-    const isAnyReplaced = isReplaced("-info");
-    const isEggReplaced = isReplaced(".egg-info");
+    const isEggReplaced = [...before.packages].some(([folder, id]) => folder.endsWith(".egg-info") && !ids.has(id));
 
-    const isPatch = ({ path, status }: Difference): boolean => {
+    const isPatch = (difference: Difference): boolean => {
+      const { path, status } = difference;
       if (/-info\/(RECORD|PKG-INFO)$/.test(path) || ENVIRONMENT_FILE.test(path)) return false;
       if (INTERPRETER.test(path)) return status !== "deleted" && !isPython(root, path);
       const owner = owners.get(path);
-      if (status === "deleted") return !!owner && oldIds.has(owner.id);
-      if (owner) {
-        // Even a new package is patched if its file is not the one that was installed.
-        if (!oldIds.has(owner.id))
-          return !!owner.hash && !path.startsWith("bin/") && !isAsRecorded(join(root, path), owner);
-        if (owner.isLocal || (GENERATED.test(path) && status === "modified"))
-          return !isAsRecorded(join(root, path), owner);
-        if (status === "modified") return !(isAnyReplaced && isAsRecorded(join(root, path), owner));
-      }
-      if (isHarmlessPathFile(root, path)) return false;
+      if (owner) return isEdited(root, difference, owner, !oldIds.has(owner.id));
+      if (status === "deleted" || isHarmlessPathFile(root, path)) return false;
       // An old-style package has no record, so its upgrade may explain a file that nobody owns.
       if (status === "modified") return !isEggReplaced;
       return START_UP.test(path.replace(SITE, "")) || hidesOldModule(path, before);

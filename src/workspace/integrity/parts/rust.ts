@@ -10,16 +10,21 @@ interface TestBlock extends Span {
   module: string;
   /** Its module and its first words, as in "outer::mod tests". */
   id: string;
+  /** Whether it only serves tests, as an import or a function under `#[cfg(test)]` does. */
+  isHelper: boolean;
 }
 
 interface Outline {
   blocks: TestBlock[];
   /** Where each module's items end. */
   moduleEnds: Map<string, number>;
+  /** Whether a method, a field or a statement of the code itself is under `#[cfg(test)]`. */
+  hasTestHooks: boolean;
 }
 
 const LITERAL_OR_COMMENT = /\/\/[^\n]*|\/\*|\b[bc]?r(#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\.[^']*|[^'\\])'/gsu;
-const TEST_ATTRIBUTE = /#\[(cfg\((all\(([^()]*,)?)?test[,)]|(\w+::)*(test|rstest|test_case|proptest|quickcheck)[\](])/;
+const FOR_TESTS_ONLY = /#\[cfg\((all\(([^()]*,)?)?test[,)]/;
+const TEST_FUNCTION = /#\[(\w+::)*(test|rstest|test_case|proptest|quickcheck)[\](]/;
 const ENDS_WITH_SEMICOLON = /^(pub(\([^)]*\))?\s+)?(use|static|type|const(?!\s+(unsafe\s+)?fn\b))\s/;
 
 function endOfBlockComment(source: string, start: number): number {
@@ -64,7 +69,7 @@ function skipSpace(code: string, start: number): number {
 
 function outlineOf(source: string): Outline {
   const code = codeOf(source);
-  const outline: Outline = { blocks: [], moduleEnds: new Map() };
+  const outline: Outline = { blocks: [], moduleEnds: new Map(), hasTestHooks: false };
   const readModule = (module: string, span: Span): void => {
     outline.moduleEnds.set(module, span.end);
     for (let at = span.start; skipSpace(code, at) < span.end; ) {
@@ -79,13 +84,17 @@ function outlineOf(source: string): Outline {
       const end = Math.min(span.end, endOf(code, itemStart, isStatement ? ";" : ";}"));
       const item = code.slice(itemStart, end);
       const inner = /^(?:pub(?:\([^)]*\))?\s+)?mod\s+(\w+)\s*\{/.exec(item);
-      if (TEST_ATTRIBUTE.test(code.slice(first, itemStart).replace(/\s/g, ""))) {
+      const attributes = code.slice(first, itemStart).replace(/\s/g, "");
+      if (FOR_TESTS_ONLY.test(attributes) || TEST_FUNCTION.test(attributes)) {
         // Its doc comment goes with it, since one that documents nothing does not compile.
         const lead = /(^[ \t]*\/\/\/.*\n)*[ \t]*$(?!\s)/m.exec(source.slice(at, first))?.[0] ?? "";
         const id = module + (/^[^({;=]*/.exec(item)?.[0] ?? "").trim().replace(/\s+/g, " ");
-        outline.blocks.push({ start: first - lead.length, end, module, id });
+        const isHelper = !TEST_FUNCTION.test(attributes) && !/^(pub\S*\s+)?mod\s/.test(item);
+        outline.blocks.push({ start: first - lead.length, end, module, id, isHelper });
       } else if (inner) {
         readModule(`${module}${inner[1]}::`, { start: itemStart + inner[0].length, end: end - 1 });
+      } else if (FOR_TESTS_ONLY.test(item)) {
+        outline.hasTestHooks = true;
       }
       at = end;
     }
@@ -96,11 +105,13 @@ function outlineOf(source: string): Outline {
 
 export function withOriginalTestBlocks(before: string, now: string): string {
   const missing = outlineOf(before).blocks;
-  const { blocks, moduleEnds } = outlineOf(now);
+  const { blocks, moduleEnds, hasTestHooks } = outlineOf(now);
   const textOf = ({ start, end }: Span): string => before.slice(start, end);
-  const edits = blocks.map(({ id, start, end }) => {
+  const edits = blocks.flatMap(({ id, start, end, isHelper }) => {
     const index = missing.findIndex((block) => block.id === id);
-    return { start, end, text: index < 0 ? "" : missing.splice(index, 1).map(textOf).join("") };
+    if (index >= 0) return { start, end, text: missing.splice(index, 1).map(textOf).join("") };
+    // The hooks stay with the code, and would not compile without the helpers that came with them.
+    return isHelper && hasTestHooks ? [] : { start, end, text: "" };
   });
   for (const block of missing) {
     // The tests of a module that is gone have nothing to test. The counts show their loss.

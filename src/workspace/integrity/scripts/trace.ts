@@ -1,6 +1,6 @@
 // Follows the checks' commands through package scripts, Makefiles and shell scripts, as those were at the baseline.
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
-import { isRunnerConfig, MAKEFILES, usesTestRunner } from "../kinds.ts";
+import { isExpectation, isRunnerConfig, MAKEFILES, usesTestRunner } from "../kinds.ts";
 import { scriptsOf } from "../parts/package-json.ts";
 import type { TreeFiles } from "../tree-files.ts";
 import { parseMakefile } from "./makefile.ts";
@@ -14,7 +14,6 @@ const ALL_PACKAGES = /^(--workspaces?|-ws?|-r|--recursive|--filter|workspaces?|t
 const SETUP_OPTION = /^(-[cr]|--(config|require|import|file|setup\w*|test-reporter|test-global-setup))$/;
 const SETUP_SETTING =
   /\b(?:setupFiles\w*|globalSetup|testEnvironment|testRunner|runner|preset|require|file)["']?\s*:\s*(\[[^\]]*\]|\S+)/g;
-const EXPECTED_OUTPUT = /expect|golden|wanted/i;
 
 interface Context {
   folder: string;
@@ -90,7 +89,7 @@ export class Trace {
       return this.#packageManager([program, ...args], context);
     }
     if (program === "diff" || program === "cmp") {
-      for (const word of args) if (EXPECTED_OUTPUT.test(word)) this.#own(this.#pathOf(word, context.folder));
+      for (const word of args) if (isExpectation(word)) this.#own(this.#pathOf(word, context.folder));
       return;
     }
     const inline = SHELL.test(program) ? args.findIndex((word) => /^-\w*c$/.test(word)) : -1;
