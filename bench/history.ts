@@ -1,10 +1,8 @@
-// A long history, written straight into a session's journal with the controller's own transitions.
+// A long history, written straight into a session's journal with the controller's own events.
 import { randomUUID } from "node:crypto";
 import { Ledger } from "../src/controller/ledger.ts";
 import type { Ports } from "../src/controller/ports/index.ts";
 import { WorkerRegistry } from "../src/controller/worker-registry.ts";
-import type { GoalState } from "../src/goal/state.ts";
-import { attemptBegun, busy, charged, judged } from "../src/goal/transitions.ts";
 import { folderOfSession } from "../src/os/paths.ts";
 import { diskFolder } from "../src/store/folder.ts";
 import { Journal } from "../src/store/journal.ts";
@@ -14,21 +12,15 @@ export function addHistory(sessionFile: string, { attempts = 0, workers = 0 }): 
   const ledger = new Ledger(store);
   ledger.reload();
   const registry = new WorkerRegistry(ledger, { store } as unknown as Ports);
-  const change = (next: (goal: GoalState) => GoalState): void => ledger.commit(ledger.goal && next(ledger.goal));
   for (let attempt = 0; attempt < attempts; attempt++) {
-    change(attemptBegun);
+    ledger.commit([{ type: "attemptBegan" }]);
     for (let turn = 0; turn < 2; turn++) {
-      change((goal) => ({ ...goal, turns: goal.turns + 1 }));
-      change((goal) => charged(goal, "main", { tokens: 110, costUsd: 0.00012 }));
+      ledger.commit([{ type: "turnsBegan", count: 1 }]);
+      ledger.commit([{ type: "spent", role: "main", usage: { tokens: 110, costUsd: 0.00012 } }]);
     }
-    change((goal) => busy({ ...goal, owed: true }));
-    change((goal) =>
-      judged(
-        goal,
-        { findings: [{ id: "c1", state: "unmet", by: "check", evidence: `Exit 1.\n1 failed in ${attempt} ms` }] },
-        true,
-      ),
-    );
+    ledger.commit([{ type: "attemptEnded", madeProgress: true, isHeld: false }]);
+    const evidence = `Exit 1.\n1 failed in ${attempt} ms`;
+    ledger.commit([{ type: "judged", judgement: { findings: [{ id: "c1", state: "unmet", by: "check", evidence }] } }]);
   }
   for (let worker = 0; worker < workers; worker++) {
     const id = randomUUID();

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { compile } from "json-schema-to-typescript";
+import { CODES, type ErrorKind } from "../src/protocol/errors.ts";
 import { PACKAGE, packagePath } from "../src/protocol/package.ts";
 import { inlined, readDefinitions, readSchemaFile, referredName, type Schema } from "../src/protocol/schema.ts";
 import { pythonTypes } from "./python-types.ts";
@@ -31,9 +32,9 @@ function openRpc(): string {
     members(name).map(([key, { description, properties }]) =>
       method(key, description, properties?.params, properties?.result),
     );
-  const errors = (definitions.ErrorName?.enum ?? []).map((name, index) => [
+  const errors = (definitions.ErrorName?.enum ?? []).map((name) => [
     name,
-    { code: -32001 - index, message: name },
+    { code: CODES[name as ErrorKind], message: name },
   ]);
   return json({
     openrpc: "1.3.2",

@@ -9,15 +9,15 @@ import { toolRegistrar } from "./ui/tools.ts";
 export default function goalctl(pi: ExtensionAPI): void {
   // Workers and subagents start no goals.
   if (process.env.PI_SUBAGENT_CHILD === "1") return;
-  const instance = new LazyExtension(pi);
-  const registerTools = toolRegistrar(pi, instance);
+  const extension = new LazyExtension(pi);
+  const registerTools = toolRegistrar(pi, extension);
   registerFlags(pi);
-  registerCommands(pi, instance);
+  registerCommands(pi, extension);
   registerChips(pi);
-  registerInlineStart(pi, instance, registerTools);
-  instance.onGoal = registerTools;
-  instance.onStart = () => {
-    reportTakenNames(pi, instance);
-    if (instance.setting("toolVisibility") !== "after-first-goal") registerTools();
+  registerInlineStart(pi, extension, registerTools);
+  extension.onGoal = registerTools;
+  extension.onStart = () => {
+    reportTakenNames(pi, extension);
+    if (extension.setting("toolVisibility") !== "after-first-goal") registerTools();
   };
 }

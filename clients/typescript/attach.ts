@@ -4,7 +4,7 @@ import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { connect as connectSocket } from "node:net";
 import { dirname, join } from "node:path";
 import { socketFolder } from "../../src/os/paths.ts";
-import { messageOf } from "../../src/protocol/errors.ts";
+import { GoalError, messageOf } from "../../src/protocol/errors.ts";
 import type { Goal, Session } from "../../src/protocol/types.ts";
 import { stateOf } from "../../src/text/describe.ts";
 import { readLines } from "../../src/text/lines.ts";
@@ -48,7 +48,7 @@ export function connect({ input, output }: PiStreams, { onDialog, signal }: Conn
     const { id, params } = JSON.parse(text);
     const reply = onDialog
       ? { result: await answerDialog(onDialog, params) }
-      : { error: { code: -32601, message: "No dialogs here." } };
+      : { error: new GoalError("method_not_found", "No dialogs here.") };
     await send(JSON.stringify({ jsonrpc: "2.0", id, ...reply })).catch(() => {});
   };
   const isDialog = (text: string): boolean => text.includes('"ui/dialog"') && JSON.parse(text).method === "ui/dialog";

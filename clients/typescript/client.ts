@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { createJSONRPCErrorResponse, JSONRPCClient, type JSONRPCRequest, type JSONRPCResponse } from "json-rpc-2.0";
 import { GoalError } from "../../src/protocol/errors.ts";
 import {
   type CreateParams,
@@ -36,11 +37,8 @@ type Method<M extends MethodName> = (
     : [params: Params<M>, options?: CallOptions]
 ) => Promise<Result<M>>;
 
-interface Response {
-  id?: unknown;
-  result?: unknown;
-  error?: RpcError;
-}
+/** The code with which the library fails a request that got no answer. */
+const UNANSWERED = 0;
 
 /** A refusal rejects with a GoalError, and a lost connection with a ConnectionError. Get one from `start`, `join` or `attach`. */
 export class GoalClient {
@@ -61,7 +59,7 @@ export class GoalClient {
   /** Resolves with the cause once the connection is over. */
   readonly closed: Promise<ConnectionError>;
   readonly #transport: Transport;
-  readonly #pending = new Map<unknown, (response: Response | Error) => void>();
+  readonly #rpc = new JSONRPCClient((request: JSONRPCRequest) => this.#send(request));
   readonly #listeners = new Set<(notification: Notification) => void>();
   /** A joined stream may carry another client's messages too. */
   readonly #prefix = randomUUID().slice(0, 8);
@@ -74,9 +72,7 @@ export class GoalClient {
     this.#transport = transport;
     this.closed = transport.closed;
     transport.onMessage((text) => this.#receive(JSON.parse(text)));
-    void transport.closed.then((cause) => {
-      for (const settle of this.#pending.values()) settle(cause);
-    });
+    void transport.closed.then(({ message }) => this.#rpc.rejectAllPendingRequests(message));
   }
 
   static async connect(transport: Transport, options?: CallOptions): Promise<GoalClient> {
@@ -113,31 +109,15 @@ export class GoalClient {
     return this.#transport.pid;
   }
 
-  request<M extends MethodName>(method: M, params: Params<M>, { signal }: CallOptions = {}): Promise<Result<M>> {
-    return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const id = `${this.#prefix}-${this.#sent++}`;
-      const text = JSON.stringify({ jsonrpc: "2.0", id, method, params });
-      if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES)
-        throw new GoalError("invalid_request", "The message is over the limit of 4 MiB.");
-      const release = (): void => {
-        this.#pending.delete(id);
-        signal?.removeEventListener("abort", abort);
-      };
-      const abort = (): void => {
-        release();
-        reject(signal?.reason);
-      };
-      const settle = (response: Response | Error): void => {
-        release();
-        if (response instanceof Error) reject(response);
-        else if (response.error) reject(GoalError.fromJSON(response.error));
-        else resolve(response.result as Result<M>);
-      };
-      signal?.addEventListener("abort", abort);
-      this.#pending.set(id, settle);
-      this.#transport.send(text).catch(settle);
-    });
+  async request<M extends MethodName>(method: M, params: Params<M>, { signal }: CallOptions = {}): Promise<Result<M>> {
+    signal?.throwIfAborted();
+    const id = `${this.#prefix}-${this.#sent++}`;
+    const abort = (): void => this.#giveUp(id, signal?.reason);
+    signal?.addEventListener("abort", abort);
+    const { result, error } = await this.#rpc.requestAdvanced({ jsonrpc: "2.0", id, method, params });
+    signal?.removeEventListener("abort", abort);
+    if (!error) return result;
+    throw error.code === UNANSWERED ? (error.data ?? (await this.closed)) : GoalError.fromJSON(error as RpcError);
   }
 
   /** Every notification as it arrives. Returns the way to stop listening. */
@@ -189,12 +169,29 @@ export class GoalClient {
     return (...[params, options]) => this.request(name, params ?? ({} as Params<M>), options);
   }
 
-  #receive(message: Response | Notification | unknown[]): void {
+  async #send(request: JSONRPCRequest): Promise<void> {
+    try {
+      const text = JSON.stringify(request);
+      if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) {
+        throw new GoalError("invalid_request", "The message is over the limit of 4 MiB.");
+      }
+      await this.#transport.send(text);
+    } catch (error) {
+      this.#giveUp(String(request.id), error);
+    }
+  }
+
+  /** Has the request reject with `cause` itself. The library would keep only its message. */
+  #giveUp(id: string, cause: unknown): void {
+    this.#rpc.receive(createJSONRPCErrorResponse(id, UNANSWERED, "No answer", cause));
+  }
+
+  #receive(message: JSONRPCResponse | Notification | unknown[]): void {
     if (Array.isArray(message)) return;
     if (!("method" in message)) {
       // An answer can arrive after a notification that is newer than it.
       this.#seq = Math.max(this.#seq, (message.result as { seq?: number } | undefined)?.seq ?? 0);
-      this.#pending.get(message.id)?.(message);
+      this.#rpc.receive(message);
       return;
     }
     const notification = { method: message.method, params: message.params } as Notification;

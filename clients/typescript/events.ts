@@ -1,12 +1,20 @@
-import type { Notification } from "../../src/protocol/types.ts";
-import type { GoalClient } from "./client.ts";
+import type { EventsParams, EventsResult, InitializeResult, Notification } from "../../src/protocol/types.ts";
+
+/** The part of the client that events are followed with. */
+interface EventSource {
+  readonly seq: number;
+  readonly info: InitializeResult;
+  readonly closed: Promise<Error>;
+  onNotification(listener: (notification: Notification) => void): () => void;
+  request(method: "goal/events", params: EventsParams, options: { signal?: AbortSignal }): Promise<EventsResult>;
+}
 
 /** A slow reader's backlog beyond this is dropped, and read again from Pi when its turn comes. */
 const MOST_QUEUED = 1000;
 
 /** Listens from the call on, not from the first read. */
 export function followEvents(
-  client: GoalClient,
+  client: EventSource,
   after: number,
   signal: AbortSignal | undefined,
   isClosing: () => boolean,

@@ -1,19 +1,14 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import {
-  type ExtensionAPI,
-  type ExtensionContext,
-  type ExtensionUIContext,
-  type PiSettings,
-  piSettings,
-  startingProvider,
-} from "../pi/api.ts";
+import { folderOfSession } from "../os/paths.ts";
+import { type ExtensionAPI, type ExtensionContext, piSettings, startingProvider } from "../pi/api.ts";
 import type { GoalSettings } from "../protocol/types.ts";
+import type { Extension, Say, Started } from "../ui/context.ts";
 import type { StartedEvent } from "../workers/subagents/tracker.ts";
 import type { HostBindings } from "./host-bindings.ts";
 import { BUS, type Hosts, handOver, takeOver } from "./host-connections.ts";
 
-const FLAGS_THAT_NEED_THE_APP = [
+const FLAGS_THAT_NEED_THE_CONTROLLER = [
   "goal-socket",
   "goal-state-file",
   "goal-max-turns",
@@ -22,17 +17,8 @@ const FLAGS_THAT_NEED_THE_APP = [
   "brainstorm",
 ];
 
-export interface Started {
-  ctx: ExtensionContext;
-  /** Kept apart from `ctx`, because it still works after the session is gone. */
-  ui: ExtensionUIContext;
-  hasUI: boolean;
-  reason: string;
-  settings: PiSettings;
-}
-
-/** One load of the extension, which serves one session. */
-export class LazyExtension {
+/** One load of the extension, which serves one session. It loads the controller when that is first needed. */
+export class LazyExtension implements Extension {
   readonly pi: ExtensionAPI;
   hosts: Hosts = { channelIsOpen: false };
   onStart = (): void => {};
@@ -44,19 +30,19 @@ export class LazyExtension {
   readonly #start = new Promise<Started>((resolve) => {
     this.#announceStart = resolve;
   });
-  #app: Promise<HostBindings> | undefined;
+  #bindings: Promise<HostBindings> | undefined;
 
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
     const subscriptions = [
-      pi.events.on(BUS.request, (message) => void this.app().then((app) => app.receiveFromBus(message))),
+      pi.events.on(BUS.request, (message) => void this.load().then((bindings) => bindings.receiveFromBus(message))),
       pi.events.on(
         "subagent:async-started",
-        (event) => void this.app().then((app) => app.subagents.started(event as StartedEvent)),
+        (event) => void this.load().then((bindings) => bindings.subagents.started(event as StartedEvent)),
       ),
     ];
     pi.on("tool_call", async ({ toolName }) => {
-      if (toolName === "subagent") await this.app();
+      if (toolName === "subagent") await this.load();
     });
     pi.on("session_start", ({ reason }, ctx) => this.#begin(reason, ctx));
     pi.on("resources_discover", () => {
@@ -66,30 +52,28 @@ export class LazyExtension {
     });
     pi.on("session_shutdown", async ({ reason, targetSessionFile }, ctx) => {
       const file = ctx.sessionManager.getSessionFile();
-      await (await this.#app)?.close(reason === "quit");
+      await (await this.#bindings)?.close(reason === "quit");
       this.isOver = true;
       for (const unsubscribe of subscriptions) unsubscribe();
       if (reason !== "quit") handOver(targetSessionFile ?? file, this.hosts);
     });
   }
 
-  /** Unchecked, for what must be known before the app loads. */
   setting<K extends keyof GoalSettings>(key: K): GoalSettings[K] | undefined {
     return (this.#started?.settings.goal as GoalSettings | undefined)?.[key];
   }
 
-  app(): Promise<HostBindings> {
-    this.#app ??= Promise.all([import("./host-bindings.ts"), this.#start]).then(([{ bindHosts }, started]) =>
+  load(): Promise<HostBindings> {
+    this.#bindings ??= Promise.all([import("./host-bindings.ts"), this.#start]).then(([{ bindHosts }, started]) =>
       bindHosts(this, started),
     );
-    return this.#app;
+    return this.#bindings;
   }
 
-  /** Tells the person, wherever they are. `text` must be safe to print. */
-  say(text: string, level: "info" | "warning" | "error" = "info"): void {
+  readonly say: Say = (text, level = "info") => {
     if (this.#started?.hasUI) this.#started.ui.notify(text, level);
     else process.stderr.write(`${text}\n`);
-  }
+  };
 
   async #begin(reason: string, ctx: ExtensionContext): Promise<void> {
     // Pi 0.73.1 starts a replacement session twice.
@@ -103,9 +87,9 @@ export class LazyExtension {
     this.hosts = inherited ?? this.hosts;
     this.#announceStart(this.#started);
     this.onStart();
-    const mayHaveGoal = existsSync(`${file}.goal`) || ctx.sessionManager.getHeader()?.parentSession;
+    const mayHaveGoal = (file && existsSync(folderOfSession(file))) || ctx.sessionManager.getHeader()?.parentSession;
     const hasHosts = inherited?.channelIsOpen || inherited?.socket || this.setting("socket");
-    if (mayHaveGoal || hasHosts || FLAGS_THAT_NEED_THE_APP.some((flag) => pi.getFlag(flag))) await this.app();
+    if (mayHaveGoal || hasHosts || FLAGS_THAT_NEED_THE_CONTROLLER.some((flag) => pi.getFlag(flag))) await this.load();
     if (settings.goal !== undefined || settings.ralplan !== undefined) {
       for (const message of (await import("../pi/settings.ts")).settingsFaults(settings)) this.say(message, "error");
     }

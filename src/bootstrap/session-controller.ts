@@ -1,11 +1,10 @@
 // Puts one session's controller together from the real Pi, git, files and processes.
-import { cpSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, delimiter, join, resolve } from "node:path";
-import { chatObserverOf, subagentObserverOf } from "../controller/chat-observer.ts";
+import { delimiter, join } from "node:path";
+import { chatObserverOf } from "../controller/chat-observer.ts";
 import { Engine } from "../controller/engine.ts";
 import { createCall } from "../controller/methods/index.ts";
-import type { ModelInfo, Ports } from "../controller/ports/index.ts";
+import { subagentObserverOf } from "../controller/subagent-observer.ts";
+import { logBug } from "../os/bug-log.ts";
 import { folderOfSession } from "../os/paths.ts";
 import { sweep } from "../os/processes.ts";
 import { PiAgent } from "../pi/agent.ts";
@@ -13,18 +12,16 @@ import {
   agentDir,
   type ExtensionAPI,
   type ExtensionContext,
-  isHeadless,
   PI_VERSION,
   type PiSettings,
   shellCommand,
 } from "../pi/api.ts";
-import { currentBranch } from "../pi/session-tree.ts";
-import { goalSettings, numberFlag } from "../pi/settings.ts";
-import { GoalError, messageOf } from "../protocol/errors.ts";
-import type { Call, GoalSettings, Session } from "../protocol/types.ts";
+import { modelInfo, reportSpend } from "../pi/models.ts";
+import { goalSettings, turnCap, workerTemplate } from "../pi/settings.ts";
 import { createEndpoint, type Endpoint } from "../rpc/endpoint.ts";
 import { diskFolder, memoryFolder } from "../store/folder.ts";
 import { Journal } from "../store/journal.ts";
+import type { Controller } from "../ui/context.ts";
 import { ChildRunner } from "../workers/child-runner.ts";
 import { DelegateRunner } from "../workers/subagents/delegate-runner.ts";
 import { SubagentTracker } from "../workers/subagents/tracker.ts";
@@ -33,49 +30,12 @@ import { runChecks } from "../workspace/checks/run.ts";
 import { files } from "../workspace/fingerprints.ts";
 import { git } from "../workspace/git/index.ts";
 import { backlogs } from "../workspace/task-files/backlog-files.ts";
+import { followSessionTree, inheritGoal } from "./session-branches.ts";
 
-const HEADLESS_TURNS = 50;
-
-export interface SessionController {
-  info: Session;
-  engine: Engine;
-  call: Call;
+export interface SessionController extends Controller {
   endpoint: Endpoint;
   subagents: SubagentTracker;
   close(): Promise<void>;
-}
-
-function modelInfo(ctx: ExtensionContext, name: string | undefined): ModelInfo | undefined {
-  const [provider = "", ...id] = name?.split("/") ?? [];
-  const isSessions = name === undefined || name === `${ctx.model?.provider}/${ctx.model?.id}`;
-  const model = isSessions ? ctx.model : ctx.modelRegistry.find(provider, id.join("/"));
-  if (!model || !ctx.modelRegistry.hasConfiguredAuth(model)) return undefined;
-  const hasPrices = model.cost.input > 0 || model.cost.output > 0;
-  return { name: `${model.provider}/${model.id}`, contextWindow: model.contextWindow, hasPrices };
-}
-
-function workerTemplate(cwd: string, settings: GoalSettings | undefined): string | undefined {
-  if (!settings?.workerPrompt) return undefined;
-  try {
-    const bytes = readFileSync(resolve(cwd, settings.workerPrompt.replace(/^~(?=\/)/, homedir)));
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim();
-  } catch (error) {
-    throw new GoalError("unavailable", `Bad setting goal.workerPrompt: ${messageOf(error)}.`);
-  }
-}
-
-/** A fork starts with the goal as it stood at the point that it was made from. */
-async function inheritGoal(engine: Engine, ctx: ExtensionContext, folder: string, isFork: boolean): Promise<void> {
-  const header = ctx.sessionManager.getHeader();
-  if (!header?.parentSession || engine.ports.store.exists()) return;
-  const source = folderOfSession(header.parentSession);
-  const past = new Journal(diskFolder(source), () => null).goalOn(
-    currentBranch(ctx, Date.parse(header.timestamp), isFork),
-  );
-  if (!past) return;
-  const isKeptFile = (path: string): boolean => path === source || /^[\da-f]+-/.test(basename(path));
-  cpSync(source, folder, { recursive: true, filter: isKeptFile });
-  await engine.moveTo(past);
 }
 
 export async function openSession(
@@ -89,58 +49,42 @@ export async function openSession(
   const folder = file && folderOfSession(file);
   const store = new Journal(folder ? diskFolder(folder) : memoryFolder(), () => sessionManager.getLeafId());
   const main = new PiAgent(pi, ctx, { mayRestart: true });
-  const runners: Ports["runners"] = {
-    pi: new ChildRunner(pi, ctx, folder && join(folder, "workers")),
-    "pi-subagents": new DelegateRunner(pi),
-  };
   const settings = goalSettings(pi, raw);
   const engine = new Engine({
     cwd,
     store,
     main,
-    runners,
+    runners: {
+      pi: new ChildRunner(pi, ctx, folder && join(folder, "workers")),
+      "pi-subagents": new DelegateRunner(pi),
+    },
     files,
     git,
     backlogs,
-    runChecks(workspace, criteria, signal) {
+    runChecks(place, criteria) {
       const env = { ...process.env, PATH: [join(agentDir(), "bin"), process.env.PATH].join(delimiter) };
-      return runChecks({ commandLine: (command) => shellCommand(raw, command), env }, workspace, criteria, signal);
+      return runChecks(
+        { commandLine: (command) => shellCommand(raw, command), env },
+        place.cwd,
+        criteria,
+        place.signal,
+      );
     },
     projectChecks,
     model: (name) => modelInfo(ctx, name),
     settings: () => settings,
     workerTemplate: () => workerTemplate(cwd, settings.goal),
-    reportSpend(role, name, spend) {
-      const [provider = "", ...id] = name.split("/");
-      const totalTokens = spend.input + spend.output + spend.cacheRead + spend.cacheWrite;
-      if (totalTokens > 0)
-        pi.appendUsage?.({ kind: "goal", note: role, provider, model: id.join("/"), usage: { ...spend, totalTokens } });
-    },
+    reportSpend: (role, model, spend) => reportSpend(pi, role, model, spend),
     sweep,
     subagentSurvives: (id, pid) => subagents.survives(id, pid),
-    turnCap: () => (isHeadless(ctx) ? (numberFlag(pi, "goal-max-turns", "whole number") ?? HEADLESS_TURNS) : Infinity),
+    turnCap: () => turnCap(pi, ctx),
+    logBug,
   });
   main.chatObserver = chatObserverOf(engine);
   const subagents: SubagentTracker = new SubagentTracker(pi, ctx, subagentObserverOf(engine));
   const info = { id: sessionManager.getSessionId(), file, cwd };
   const call = createCall(engine, { pi: { version: PI_VERSION }, session: info });
-
-  pi.on("tool_call", ({ toolName, input }) => {
-    const hasWorker = [...engine.workers.running.values()].some(({ owner }) => owner === "worker");
-    const launches = toolName === "subagent" && (!("action" in input) || input.action === "resume");
-    return hasWorker && launches
-      ? { block: true, reason: "The goal's worker is running. Launch no other until it has ended." }
-      : undefined;
-  });
-  pi.on("session_tree", async () => {
-    // Looked up first: stopping the goal writes a record at the new point.
-    const past = store.exists() && !engine.isReader ? store.goalOn(currentBranch(ctx, Date.now(), true)) : undefined;
-    if (past !== undefined) await engine.moveTo(past);
-    engine.ledger.announce({
-      method: "session/changed",
-      params: { session: info, goal: engine.ledger.view(), seq: engine.ledger.seq },
-    });
-  });
+  followSessionTree(pi, ctx, { engine, store, session: info });
 
   try {
     if (folder) await inheritGoal(engine, ctx, folder, isFork);

@@ -1,61 +1,65 @@
-// What the goal makes of runs, messages and subagents that it did not start.
+// What the goal makes of runs and messages of the main agent that it did not start.
+import { usesSessionAgent } from "../goal/modes.ts";
 import { requestBarrier } from "../goal/rules.ts";
-import { isActive } from "../goal/state.ts";
-import { charged, woken } from "../goal/transitions.ts";
+import { type GoalState, isActive } from "../goal/state.ts";
 import { fenced, prompt } from "../prompts/index.ts";
-import type { RoleUsage } from "../protocol/types.ts";
 import { truncate } from "../text/strings.ts";
 import type { Engine } from "./engine.ts";
-import { resume } from "./methods/commands.ts";
-import { billed, type ChatObserver, type Subagent } from "./ports/agents.ts";
-import type { Ending } from "./worker-registry.ts";
+import { resume } from "./methods/resume.ts";
+import { billed, type ChatObserver } from "./ports/agents.ts";
 
 const STEER_CHARS = 100_000;
 
 export function chatObserverOf(engine: Engine): ChatObserver {
   const { ledger, ports } = engine;
   /** The goal, if this process works on it. */
-  const working = () => (engine.loop && isActive(ledger.goal) ? ledger.goal : undefined);
+  const working = (): GoalState | undefined => (engine.loop && isActive(ledger.goal) ? ledger.goal : undefined);
+  /** A run that began before the goal became active is the user's alone. */
+  const mayBecomeAttempt = (goal: GoalState, runBeganAt: number): boolean =>
+    usesSessionAgent(goal.spec) && runBeganAt >= goal.statusChangedAt;
+
   return {
     async userSpoke(text) {
       const { goal } = ledger;
-      if (engine.loop && goal?.waitingFor?.kind === "model") ledger.record(woken(goal));
+      if (engine.loop && goal?.waitingFor?.kind === "model") ledger.record([{ type: "woken" }]);
       if (goal?.reason?.code !== "needs_input") return false;
       // The question was a worker's. The main agent would take the answer as an order of its own.
-      const message = goal.spec.mode === "solo" ? undefined : truncate(text, STEER_CHARS);
+      const message = usesSessionAgent(goal.spec) ? undefined : truncate(text, STEER_CHARS);
       try {
-        await engine.enqueue("write", () => resume(engine, { goalId: goal.id, ...(message && { message }) }));
+        await engine.enqueue("write", (context) => resume(context, { goalId: goal.id, ...(message && { message }) }));
       } catch {
         // It cannot go on, as its status still says, so this is ordinary chat.
         return false;
       }
-      if (message) ports.main.post(prompt("answered", { message: fenced("message", message) }));
+      if (message)
+        ports.main.post({ text: prompt("answered", { message: fenced("message", message) }), summary: message });
       return !!message;
     },
 
     runBegins() {
       const goal = working();
-      if (!engine.loop || goal?.spec.mode !== "solo") return "";
-      engine.loop.mayTakeOver = true;
-      return engine.historyOf(goal).briefing.news(goal);
+      return goal && usesSessionAgent(goal.spec) ? engine.historyOf(goal).briefing.news(goal) : undefined;
     },
 
-    beforeRequest({ byUser, subagents }) {
+    beforeRequest({ byUser, subagents, beganAt }) {
       if (!byUser && subagents.some((id) => engine.stoppedSubagents.has(id))) return false;
       const goal = working();
-      if (!goal || (!byUser && engine.loop?.mayTakeOver && engine.loop.takeOver())) return true;
-      if (!byUser && engine.loop?.mayTakeOver && requestBarrier(goal, Date.now())) return false;
-      ledger.record({ ...goal, turns: goal.turns + 1 });
+      if (!goal) return true;
+      if (!byUser && mayBecomeAttempt(goal, beganAt)) {
+        if (engine.loop?.takeOver()) return true;
+        if (requestBarrier(goal, Date.now())) return false;
+      }
+      ledger.record([{ type: "turnsBegan", count: 1 }]);
       return true;
     },
 
-    usesTools() {
-      if (engine.loop?.mayTakeOver) engine.loop.takeOver();
+    usesTools({ beganAt }) {
+      const goal = working();
+      if (goal && mayBecomeAttempt(goal, beganAt)) engine.loop?.takeOver();
     },
 
     spent(spend) {
-      const goal = working();
-      if (goal) ledger.record(charged(goal, "main", billed(spend)));
+      if (working()) ledger.record([{ type: "spent", role: "main", usage: billed(spend) }]);
     },
 
     compacted(kept) {
@@ -65,38 +69,6 @@ export function chatObserverOf(engine: Engine): ChatObserver {
     mayWarmCache() {
       const goal = working();
       return !!goal && goal.activity !== "waiting" && !requestBarrier(goal, Date.now());
-    },
-  };
-}
-
-export interface SubagentObserver {
-  started(subagent: Subagent): void;
-  /** `usage` and `turns` are what was spent since the last call. */
-  progressed(id: string, progress: { usage: RoleUsage; turns: number; currentTool: string | null; at: number }): void;
-  ended(id: string, ending: Ending & { sessionFile: string | undefined }): void;
-}
-
-export function subagentObserverOf(engine: Engine): SubagentObserver {
-  const { workers, ledger } = engine;
-  return {
-    started({ stop, ...identity }) {
-      if (ledger.state.workers[identity.id]) {
-        workers.running.set(identity.id, { owner: "user", stop, lastActivityAt: Date.now(), currentTool: null });
-      } else if (engine.claim()) {
-        const owner = engine.loop?.hasMainAgent ? "goal" : "user";
-        workers.started({ ...identity, runner: "pi-subagents", sessionFile: null }, { owner, stop });
-      }
-    },
-
-    progressed(id, { usage, turns, currentTool, at }) {
-      workers.touch(id, currentTool, at);
-      if (usage.tokens || usage.costUsd || turns) workers.charge(id, usage, turns);
-    },
-
-    ended(id, { sessionFile, ...ending }) {
-      if (!workers.running.has(id)) return;
-      workers.ended(id, ending, sessionFile);
-      if (engine.loop && ledger.goal?.waitingFor?.kind === "model") ledger.record(woken(ledger.goal));
     },
   };
 }

@@ -1,5 +1,8 @@
 import { Condition } from "../async/condition.ts";
+import type { GoalEvent } from "../goal/events.ts";
+import { reduceAll } from "../goal/reducer.ts";
 import { type GoalState, isAnnounced, type SessionState, viewOf } from "../goal/state.ts";
+import { GoalError } from "../protocol/errors.ts";
 import type { Goal, Notification } from "../protocol/types.ts";
 import { digest } from "../text/strings.ts";
 import type { Notice, Store } from "./ports/store.ts";
@@ -50,7 +53,25 @@ export class Ledger {
   }
 
   /** A decision: it happens only if it can be stored, and throws otherwise. */
-  commit(goal: GoalState | null, durable = false): void {
+  commit(events: GoalEvent[], { durable = false } = {}): void {
+    this.#put(this.goal && reduceAll(this.goal, events), durable);
+  }
+
+  /** Puts another goal, or none, in the current one's place. */
+  replace(goal: GoalState | null): void {
+    this.#put(goal, true);
+  }
+
+  /** Sets a damaged journal aside, and goes on with no goal. */
+  startAfresh(): void {
+    this.#store.startAfresh();
+    this.#unstored.length = 0;
+    this.state = this.#store.state;
+    this.announce({ method: "goal/updated", params: { seq: this.seq, goal: null } });
+    this.changes.notify();
+  }
+
+  #put(goal: GoalState | null, durable: boolean): void {
     this.#flush();
     const { state, notice } = this.#withGoal(goal);
     const event = this.#store.append(state, notice, durable);
@@ -60,8 +81,8 @@ export class Ledger {
   }
 
   /** A fact, such as money spent: it holds at once, and is stored as soon as the disk allows. */
-  record(goal: GoalState | null, workers = this.state.workers, about?: Notice): void {
-    const { state, notice } = this.#withGoal(goal);
+  record(events: GoalEvent[], workers = this.state.workers, about?: Notice): void {
+    const { state, notice } = this.#withGoal(this.goal && reduceAll(this.goal, events));
     this.state = { ...state, workers };
     this.#unstored.push({ state: this.state, notice: about ?? notice });
     if (!this.#tryFlush() && notice && this.goal?.reason?.code === "storage_error") {
@@ -80,7 +101,7 @@ export class Ledger {
 
   getBlob(file: string): string {
     const text = this.#store.readFile(file);
-    if (text === undefined) throw new Error(`${this.#store.pathOf(file)} is missing.`);
+    if (text === undefined) throw new GoalError("storage_failed", `${this.#store.pathOf(file)} is missing.`);
     return text;
   }
 

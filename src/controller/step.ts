@@ -1,22 +1,23 @@
-import type { Fault } from "../goal/faults.ts";
+import type { GoalEvent } from "../goal/events.ts";
+import type { NextStep } from "../goal/next-step.ts";
 import { deadlineOf } from "../goal/rules.ts";
 import type { GoalState } from "../goal/state.ts";
-import type { Reason } from "../protocol/types.ts";
+import { type ControllerContext, type Services, workspaceOf } from "./context.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports/index.ts";
-import type { Supervision } from "./runs/run.ts";
 import type { WorkHistory } from "./work-history.ts";
 import type { WorkerRegistry } from "./worker-registry.ts";
 
-/** What all parts of one session's controller share. */
-export interface ControllerContext {
-  ports: Ports;
-  ledger: Ledger;
-  workers: WorkerRegistry;
-}
+/** The best that a run's successful calls were: new to the goal, made before, or none at all. */
+export type Effort = "new" | "repeated" | "none";
 
-export function workspaceOf(goal: GoalState, ports: Ports): string {
-  return goal.workspace?.path ?? ports.cwd;
+/** What a step knows of an agent's run in it. */
+export interface StepRun {
+  readonly isGoing: boolean;
+  readonly currentTool: string | null;
+  readonly workerId: string | undefined;
+  readonly effort: Effort;
+  checkClock(now: number): void;
 }
 
 /** One pass of the loop: an attempt, a verification or a wait. Once aborted it can decide nothing more. */
@@ -25,17 +26,21 @@ export class Step implements ControllerContext {
   readonly ledger: Ledger;
   readonly workers: WorkerRegistry;
   readonly history: WorkHistory;
-  /** The runs that are going. */
-  readonly runs = new Set<Supervision>();
+  /** `queue` is the wait for the main agent to be free for an attempt. */
+  readonly kind: NextStep["kind"] | "queue";
+  readonly startedAt = Date.now();
+  readonly runs: StepRun[] = [];
+  /** The goal as it was when the step began. */
+  readonly initial: GoalState;
   readonly #abort = new AbortController();
-  readonly #first: GoalState;
 
-  constructor({ ports, ledger, workers }: ControllerContext, history: WorkHistory, goal: GoalState) {
+  constructor({ ports, ledger, workers }: Services, history: WorkHistory, goal: GoalState, kind: Step["kind"]) {
     this.ports = ports;
     this.ledger = ledger;
     this.workers = workers;
     this.history = history;
-    this.#first = goal;
+    this.initial = goal;
+    this.kind = kind;
   }
 
   get signal(): AbortSignal {
@@ -43,16 +48,19 @@ export class Step implements ControllerContext {
   }
 
   get goal(): GoalState {
-    return this.#isCurrent() ? (this.ledger.goal ?? this.#first) : this.#first;
+    return this.#isCurrent() ? (this.ledger.goal ?? this.initial) : this.initial;
   }
 
   get cwd(): string {
-    return workspaceOf(this.goal, this.ports);
+    return workspaceOf(this, this.goal).cwd;
+  }
+
+  get goingRuns(): StepRun[] {
+    return this.runs.filter(({ isGoing }) => isGoing);
   }
 
   abort(): void {
     this.#abort.abort();
-    for (const run of this.runs) run.cancel();
   }
 
   /** Waits until the main agent is free, or the deadline has come. */
@@ -60,45 +68,18 @@ export class Step implements ControllerContext {
     return this.ports.main.idle(this.signal, deadlineOf(this.goal) - Date.now());
   }
 
-  decide(change: (goal: GoalState) => GoalState): void {
+  /** Throws, and changes nothing, if the step was aborted or the events cannot be stored. */
+  decide(...events: GoalEvent[]): void {
     this.signal.throwIfAborted();
-    this.ledger.commit(change(this.goal));
+    this.ledger.commit(events);
   }
 
   /** For what has happened whether or not the step goes on. */
-  record(change: (goal: GoalState) => GoalState): void {
-    if (this.#isCurrent()) this.ledger.record(change(this.goal));
+  record(...events: GoalEvent[]): void {
+    if (this.#isCurrent()) this.ledger.record(events);
   }
 
   #isCurrent(): boolean {
-    return this.ledger.goal?.key === this.#first.key;
-  }
-}
-
-export type Interruption =
-  /** The goal must stop. */
-  | { kind: "stop"; reason: Reason }
-  /** A limit refused a request. */
-  | { kind: "limit"; reason: Reason }
-  | { kind: "waiting"; seconds: number; note: string | null }
-  | ({ kind: "fault" } & Fault)
-  /** A worker crashed or stalled. */
-  | { kind: "failed"; error: string }
-  /** The stages changed, so the next step is another. */
-  | { kind: "replanned" }
-  /** The main agent stalled. */
-  | { kind: "stalled" };
-
-/** Thrown from anywhere in a step that cannot go on. The loop decides what follows. */
-export class StepInterrupted extends Error {
-  override readonly cause: Interruption;
-
-  constructor(cause: Interruption) {
-    super(cause.kind);
-    this.cause = cause;
-  }
-
-  static stop(code: Reason["code"], message: string): StepInterrupted {
-    return new StepInterrupted({ kind: "stop", reason: { code, message } });
+    return this.ledger.goal?.key === this.initial.key;
   }
 }

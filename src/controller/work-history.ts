@@ -1,8 +1,7 @@
 import type { GoalState } from "../goal/state.ts";
 import { NO_SPEND } from "./ports/agents.ts";
 import type { Ports } from "./ports/index.ts";
-import type { Fingerprints } from "./ports/workspace.ts";
-import { uncancellable } from "./ports/workspace.ts";
+import type { Fingerprints, Place } from "./ports/workspace.ts";
 import { Briefing } from "./runs/briefing.ts";
 import { RecentSet } from "./runs/recent-set.ts";
 
@@ -22,8 +21,6 @@ export class WorkHistory {
   readonly briefing = new Briefing();
   readonly seenCalls = new RecentSet(10_000);
   readonly trace: Trace;
-  /** What the attempt that is going, or was last, did. After a restart it gets the benefit of the doubt. */
-  effort = { since: Date.now(), newCall: true, repeatedCall: false };
   /** What the main agent's last request cost. */
   lastSpend = NO_SPEND;
   /** Spans in which the goal only waited for a model, so that whatever wrote a file then was not its tools. */
@@ -47,10 +44,6 @@ export class WorkHistory {
     return `${this.goalKey}-trace.json`;
   }
 
-  beginAttempt(): void {
-    this.effort = { since: Date.now(), newCall: false, repeatedCall: false };
-  }
-
   noteQuiet(from: number, to: number): void {
     if (to > from && this.quietSpells.push([from, to]) > SPELLS_KEPT) this.quietSpells.shift();
   }
@@ -61,19 +54,16 @@ export class WorkHistory {
     this.trace.dropped++;
   }
 
-  /** So that an evaluation owed after a restart still has its evidence. */
+  /** So that a verification after a restart still has its evidence. */
   saveTrace(): void {
     this.#ports.store.writeFile(this.#traceFile, JSON.stringify(this.trace));
   }
 
   /** Whether a file got new content since `time`. Writing the same bytes again is no change. */
-  async changedAFile({ cwd, goal }: { cwd: string; goal: GoalState }, time: number): Promise<boolean> {
+  async changedAFile(place: Place & { goal: GoalState }, time: number): Promise<boolean> {
     const { files } = this.#ports;
-    const written = await files.fingerprints(
-      uncancellable(cwd),
-      await files.writtenSince(uncancellable(cwd), time, goal.base?.commit),
-      this.#files,
-    );
+    const paths = await files.writtenSince(place, time, place.goal.base?.commit);
+    const written = await files.fingerprints(place, paths, this.#files);
     const changed = Object.entries(written).some(([path, { content }]) => this.#files[path]?.content !== content);
     this.#files = { ...this.#files, ...written };
     return changed;

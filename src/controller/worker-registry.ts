@@ -1,8 +1,9 @@
-import { isActive } from "../goal/state.ts";
-import { charged, plus } from "../goal/transitions.ts";
+import type { GoalEvent } from "../goal/events.ts";
+import { addUsage, isActive } from "../goal/state.ts";
 import { MAX_PAYLOAD_BYTES, type RoleUsage, type Worker } from "../protocol/types.ts";
 import { jsonBytes, OUTPUT_CHARS, truncate } from "../text/strings.ts";
 import type { Ledger } from "./ledger.ts";
+import type { Ending } from "./ports/agents.ts";
 import type { Ports } from "./ports/index.ts";
 
 export interface Tracked {
@@ -14,8 +15,6 @@ export interface Tracked {
   lastActivityAt: number;
   currentTool: string | null;
 }
-
-export type Ending = Pick<Worker, "output" | "error"> & { state: Exclude<Worker["state"], "running"> };
 
 /** The session's workers. Each gets one subagent:started and one subagent:complete. */
 export class WorkerRegistry {
@@ -48,7 +47,7 @@ export class WorkerRegistry {
       error: null,
     };
     this.running.set(worker.id, { ...control, lastActivityAt: now.getTime(), currentTool: null });
-    this.#ledger.record(goal, { ...state.workers, [worker.id]: worker }, { method: "subagent:started", worker });
+    this.#ledger.record([], { ...state.workers, [worker.id]: worker }, { method: "subagent:started", worker });
   }
 
   touch(id: string, currentTool: string | null, time = Date.now()): void {
@@ -61,13 +60,14 @@ export class WorkerRegistry {
     const { goal, state } = this.#ledger;
     const worker = state.workers[id];
     if (!worker) return;
-    const total = { ...plus(worker.usage, usage), turns: worker.usage.turns + turns };
+    const total = { ...addUsage(worker.usage, usage), turns: worker.usage.turns + turns };
     // The controller's own workers had their turns counted when they were admitted.
     const newTurns = this.running.get(id)?.owner === "worker" ? 0 : turns;
-    this.#ledger.record(isActive(goal) ? charged({ ...goal, turns: goal.turns + newTurns }, "worker", usage) : goal, {
-      ...state.workers,
-      [id]: { ...worker, usage: total },
-    });
+    const events: GoalEvent[] = [
+      { type: "turnsBegan", count: newTurns },
+      { type: "spent", role: "worker", usage },
+    ];
+    this.#ledger.record(isActive(goal) ? events : [], { ...state.workers, [id]: { ...worker, usage: total } });
   }
 
   ended(id: string, { state, output, error }: Ending, sessionFile?: string): void {
@@ -83,7 +83,12 @@ export class WorkerRegistry {
       sessionFile: sessionFile ?? stored.sessionFile,
     };
     this.running.delete(id);
-    this.#ledger.record(this.#ledger.goal, others, { method: "subagent:complete", worker });
+    this.#ledger.record([], others, { method: "subagent:complete", worker });
+  }
+
+  /** Whether a worker that the controller started is running. */
+  get hasOwnWorker(): boolean {
+    return [...this.running.values()].some(({ owner }) => owner === "worker");
   }
 
   /** Runs that the model or the user started. */

@@ -84,8 +84,8 @@ export function attemptBarrier(goal: GoalState, now: number): Reason | undefined
   );
 }
 
-/** A steer that was accepted gets its attempt before the goal completes, if the limits allow one. */
-export function owesSteer(goal: GoalState, now: number): boolean {
+/** If the user sent a message that no attempt has seen yet, one more attempt runs first, where the limits allow. */
+export function needsAttemptForSteer(goal: GoalState, now: number): boolean {
   return hasUnreadSteer(goal) && !attemptBarrier(goal, now);
 }
 

@@ -12,6 +12,7 @@ import {
   type Settings,
 } from "../protocol/types.ts";
 import { jsonBytes } from "../text/strings.ts";
+import { usesSessionAgent } from "./modes.ts";
 
 /** A goal's spec with its defaults filled in. A missing model follows the session's. */
 export interface Spec {
@@ -53,7 +54,7 @@ export function newSpec(request: GoalSpec, settings: Settings): Spec {
     worktree: request.worktree ?? false,
     ...(mode === "backlog" && { backlog: { file: request.backlog?.file ?? "prd.json" } }),
   };
-  if (blank.worktree && mode === "solo") throw invalidParams("/worktree", "needs a mode that uses workers");
+  if (blank.worktree && usesSessionAgent(blank)) throw invalidParams("/worktree", "needs a mode that uses workers");
   return revisedSpec(
     blank,
     { evaluator: {}, worker: {}, ...(mode === "pipeline" && { pipeline: {} }), ...request },

@@ -1,5 +1,5 @@
 import { GoalError } from "../protocol/errors.ts";
-import type { Pipeline, PipelineSpec, Stage } from "../protocol/types.ts";
+import type { PipelineSpec, Stage } from "../protocol/types.ts";
 import type { GoalState } from "./state.ts";
 
 const PLAN_ROUNDS = 5;
@@ -37,13 +37,15 @@ export function withStages(goal: GoalState, stages: Stage[]): GoalState {
   };
   const id = pipelineStageId(next);
   // These judge work that is already there, so they begin with a verification.
-  const owed = !first || id === "verify" || id === "qa";
+  const verificationPending = !first || id === "verify" || id === "qa";
   return {
     ...next,
-    owed,
+    verificationPending,
+    // Reaching a new stage is progress, whatever the last attempt did.
+    madeProgress: true,
     allowanceFrom: { ...goal.allowanceFrom, attempts: goal.attempts },
     streaks: { ...goal.streaks, noProgress: 0, sameBlocker: 0, onlyUnknown: 0 },
-    ...(!goal.reason && { activity: owed ? "verifying" : "working", waitingFor: null }),
+    ...(!goal.reason && { activity: verificationPending ? "verifying" : "working", waitingFor: null }),
   };
 }
 
@@ -63,7 +65,9 @@ function stagesBegun(goal: GoalState): number {
 }
 
 /** The goal with the stages that its pipeline options call for. Stages that have begun stay as they are. */
-export function withPipelineStages(goal: GoalState, pipeline: Pipeline): GoalState {
+export function withPipelineStages(goal: GoalState): GoalState {
+  const { pipeline } = goal.spec;
+  if (!pipeline) return goal;
   const begun = goal.stages?.slice(0, stagesBegun(goal)) ?? [];
   const rest = PIPELINE.slice(begun.length).map(
     ({ id, title, options }): Stage => ({

@@ -51,12 +51,12 @@ export interface GoalState {
   createdAt: number;
   updatedAt: number;
   /** When the goal last became active, or stopped being so. */
-  since: number;
+  statusChangedAt: number;
 
   spent: UsageByRole;
   attempts: number;
   turns: number;
-  /** Without the stretch that began at `since`. */
+  /** Without the stretch that began at `statusChangedAt`. */
   activeMs: number;
   /** The counts from which the attempt and turn limits are measured. */
   allowanceFrom: { attempts: number; turns: number };
@@ -64,7 +64,9 @@ export interface GoalState {
   blocker: string | null;
 
   /** A verification comes before any further attempt. */
-  owed: boolean;
+  verificationPending: boolean;
+  /** The last attempt made a call that was new to the goal, or changed a file. */
+  madeProgress: boolean;
   /** The last attempt reported `complete` for the current spec. */
   claimed: boolean;
   report: string;
@@ -73,6 +75,8 @@ export interface GoalState {
   steersSent: number;
   steersRead: number;
 
+  /** False if a pause ended the creation before the workspace was ready. Resuming then prepares it. */
+  isPrepared: boolean;
   /** null outside git. `dirtyFile` holds the fingerprints of what was uncommitted at the start. */
   base: { commit: string | null; dirtyFile: string | null } | null;
   /** `atStopFile` holds the protected files that already differed when work last stopped. */
@@ -104,6 +108,19 @@ export function isActive(goal: GoalState | null): goal is GoalState & { reason: 
   return goal !== null && goal.reason === null;
 }
 
+export function isComplete(goal: GoalState): boolean {
+  return statusOf(goal.reason) === "complete";
+}
+
+/** Whether the goal sleeps until a set time, which a steer may bring forward. */
+export function isAsleep({ waitingFor }: GoalState): boolean {
+  return waitingFor?.kind === "model" || waitingFor?.kind === "provider";
+}
+
+export function addUsage(usage: RoleUsage, more: RoleUsage): RoleUsage {
+  return { tokens: usage.tokens + more.tokens, costUsd: roundCost(usage.costUsd + more.costUsd) };
+}
+
 export function totalSpent({ spent: { main, worker, evaluator } }: GoalState): RoleUsage {
   return {
     tokens: main.tokens + worker.tokens + evaluator.tokens,
@@ -117,7 +134,7 @@ export function roundCost(costUsd: number): number {
 }
 
 export function activeMsAt(goal: GoalState, now: number): number {
-  return goal.activeMs + (goal.reason ? 0 : Math.max(0, now - goal.since));
+  return goal.activeMs + (goal.reason ? 0 : Math.max(0, now - goal.statusChangedAt));
 }
 
 export function usageOf(goal: GoalState, now: number): Usage {

@@ -3,6 +3,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { getAgentDir, getShellConfig, SettingsManager, VERSION } from "@mariozechner/pi-coding-agent";
+import type { Message } from "../prompts/index.ts";
 
 export type {
   ExtensionAPI,
@@ -19,6 +20,11 @@ export const agentDir: () => string = getAgentDir;
 
 /** The custom message type of everything that the goal says to a model. */
 export const MESSAGE_TYPE = "goal";
+
+/** `details` never reaches the model. It holds the line that people see in the message's place. */
+export function customMessage({ text, summary }: Message): Parameters<ExtensionAPI["sendMessage"]>[0] {
+  return { customType: MESSAGE_TYPE, content: text, display: true, details: summary };
+}
 
 /** One value for the whole process. Pi loads an extension's modules anew for each session. */
 export function processWide<T>(name: string, make: () => T): T {

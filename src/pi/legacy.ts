@@ -21,6 +21,8 @@ export class LegacyLifecycle extends Lifecycle {
   #retry: { by: number; isSure: boolean } | undefined;
   #compactingUntil = 0;
   #compactions = 0;
+  /** The number of the last start whose run a compaction by hand cut off. */
+  #lostStart: number | undefined;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext) {
     super(pi, ctx);
@@ -73,6 +75,10 @@ export class LegacyLifecycle extends Lifecycle {
     return super.isBusy || this.#isEnding || this.#retry !== undefined || now < this.#compactingUntil;
   }
 
+  override get isCompactingByHand(): boolean {
+    return this.#lostStart === this.starts;
+  }
+
   override abort(): void {
     super.abort();
     if (this.#isEnding) return;
@@ -105,7 +111,9 @@ export class LegacyLifecycle extends Lifecycle {
   #loseRun(): void {
     this.isRunning = this.#isTurnOpen = false;
     this.#retry = this.#idleSince = undefined;
-    this.aborted = this.compactedByHand = true;
+    this.aborted = true;
+    this.manualCompactions++;
+    this.#lostStart = this.starts;
   }
 }
 

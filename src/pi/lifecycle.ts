@@ -13,8 +13,8 @@ export class Lifecycle {
   starts = 0;
   /** The last run was aborted. */
   aborted = false;
-  /** Pi compacted by hand since this was last cleared, which aborts a run without the user meaning to stop it. */
-  compactedByHand = false;
+  /** Rises whenever Pi compacts by hand, which aborts a run without the user meaning to stop it. */
+  manualCompactions = 0;
   protected readonly ctx: ExtensionContext;
   protected isRunning = false;
   #replacingUntil = 0;
@@ -53,6 +53,11 @@ export class Lifecycle {
     return Date.now() < this.#replacingUntil;
   }
 
+  /** For a Pi whose events do not say why it compacts. */
+  get isCompactingByHand(): boolean {
+    return false;
+  }
+
   abort(): void {
     this.ctx.abort();
   }
@@ -80,7 +85,7 @@ export class CurrentLifecycle extends Lifecycle {
       this.changed();
     });
     const compacted = ({ reason }: { reason: string }): void => {
-      this.compactedByHand ||= reason === "manual";
+      if (reason === "manual") this.manualCompactions++;
       this.changed();
     };
     pi.on("session_compact", compacted);

@@ -1,8 +1,13 @@
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
 import { describeIssue, GoalError, messageOf } from "../protocol/errors.ts";
 import type { GoalSettings, Settings } from "../protocol/types.ts";
 import { findIssue } from "../protocol/validate.ts";
 import { stripControls } from "../text/strings.ts";
-import { type ExtensionAPI, merged, type PiSettings } from "./api.ts";
+import { type ExtensionAPI, type ExtensionContext, isHeadless, merged, type PiSettings } from "./api.ts";
+
+const HEADLESS_TURNS = 50;
 
 export function checkedBlock<K extends keyof Settings>(block: K, value: unknown): Settings[K] {
   const issue = value === undefined ? undefined : findIssue("Settings", { [block]: value });
@@ -36,6 +41,22 @@ export function goalSettings(pi: ExtensionAPI, raw: PiSettings): Settings {
       return checkedBlock("ralplan", raw.ralplan);
     },
   };
+}
+
+/** The turns after which a headless run begins no further attempt. */
+export function turnCap(pi: ExtensionAPI, ctx: ExtensionContext): number {
+  return isHeadless(ctx) ? (numberFlag(pi, "goal-max-turns", "whole number") ?? HEADLESS_TURNS) : Infinity;
+}
+
+/** The text of the `workerPrompt` setting's file. */
+export function workerTemplate(cwd: string, settings: GoalSettings | undefined): string | undefined {
+  if (!settings?.workerPrompt) return undefined;
+  try {
+    const bytes = readFileSync(resolve(cwd, settings.workerPrompt.replace(/^~(?=\/)/, homedir)));
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim();
+  } catch (error) {
+    throw new GoalError("unavailable", `Bad setting goal.workerPrompt: ${messageOf(error)}.`);
+  }
 }
 
 /** What is wrong with each block, safe to print. */

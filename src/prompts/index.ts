@@ -1,6 +1,15 @@
 import { readFileSync } from "node:fs";
 import { packagePath } from "../protocol/package.ts";
 import type { Criterion } from "../protocol/types.ts";
+import { oneLine } from "../text/strings.ts";
+
+/** Text for a model, and the one line that stands for it on a person's screen. */
+export interface Message {
+  text: string;
+  summary: string;
+}
+
+const SUMMARY_CHARS = 300;
 
 let templates: Map<string, string> | undefined;
 
@@ -33,6 +42,18 @@ export function fenced(name: string, text: string): string {
 
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
+}
+
+/** The messages as one, or undefined if there are none. */
+export function joined(...parts: (Message | false | undefined)[]): Message | undefined {
+  const messages = parts.filter((part) => !!part);
+  if (messages.length === 0) return undefined;
+  const summaries = messages.map(({ summary }) => oneLine(summary, SUMMARY_CHARS)).filter(Boolean);
+  return { text: paragraphs(...messages.map(({ text }) => text)), summary: summaries.join(" · ") };
+}
+
+export function goOn(): Message {
+  return { text: prompt("continue"), summary: "continue" };
 }
 
 /** The values for {{objective}} and {{criteria}}. */

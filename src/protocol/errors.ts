@@ -1,6 +1,6 @@
 import type { ErrorData, ErrorName, Issue, RpcError } from "./generated/types.ts";
 
-const CODES = {
+export const CODES = {
   parse_error: -32700,
   invalid_request: -32600,
   method_not_found: -32601,

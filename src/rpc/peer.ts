@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream";
+import { JSONRPCClient } from "json-rpc-2.0";
 import { type Dialog, type DialogAnswer, MAX_MESSAGE_BYTES } from "../protocol/types.ts";
 import { findIssue } from "../protocol/validate.ts";
 import { readLines } from "../text/lines.ts";
@@ -9,7 +10,10 @@ const ASK_PREFIX = "goalctl-dialog-";
 /** A host on a stream of one JSON-RPC message a line: stdio, or a socket. */
 export class Peer {
   readonly #write: (line: string) => void;
-  readonly #asked = new Map<string, (answer: DialogAnswer | undefined) => void>();
+  readonly #dialogs = new JSONRPCClient(
+    (request) => this.send(JSON.stringify(request)),
+    () => `${ASK_PREFIX}${this.#asks++}`,
+  );
   readonly #answering = new Set<Promise<void>>();
   #asks = 0;
   #isDeaf = false;
@@ -26,8 +30,7 @@ export class Peer {
     readLines(input, onLine, MAX_MESSAGE_BYTES);
     const giveUp = (): void => {
       this.#isDeaf = true;
-      for (const resolve of this.#asked.values()) resolve(undefined);
-      this.#asked.clear();
+      this.#dialogs.rejectAllPendingRequests("The host has left.");
     };
     input.on("end", giveUp).on("close", giveUp);
   }
@@ -42,20 +45,19 @@ export class Peer {
   }
 
   /** undefined if the host does not take dialogs, or leaves. */
-  ask(dialog: Dialog): Promise<DialogAnswer | undefined> {
-    if (this.#isDeaf) return Promise.resolve(undefined);
-    const id = `${ASK_PREFIX}${this.#asks++}`;
-    this.send(JSON.stringify({ jsonrpc: "2.0", id, method: "ui/dialog", params: dialog }));
-    return new Promise((resolve) => this.#asked.set(id, resolve));
+  async ask(dialog: Dialog): Promise<DialogAnswer | undefined> {
+    if (this.#isDeaf) return undefined;
+    const answer = await this.#dialogs.request("ui/dialog", dialog).then(undefined, () => undefined);
+    return findIssue("DialogAnswer", answer) ? undefined : answer;
   }
 
   #takeAnswer(line: string): boolean {
-    if (this.#asked.size === 0 || !line.includes(ASK_PREFIX)) return false;
+    if (this.#asks === 0 || !line.includes(ASK_PREFIX)) return false;
     try {
-      const { id, method, result } = JSON.parse(line);
-      const resolve = method === undefined ? this.#asked.get(id) : undefined;
-      resolve?.(findIssue("DialogAnswer", result) ? undefined : result);
-      return resolve !== undefined && this.#asked.delete(id);
+      const message = JSON.parse(line);
+      const isAnswer = message.method === undefined && String(message.id).startsWith(ASK_PREFIX);
+      if (isAnswer) this.#dialogs.receive(message);
+      return isAnswer;
     } catch {
       // The endpoint answers what is not JSON.
       return false;

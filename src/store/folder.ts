@@ -14,6 +14,7 @@ export interface Folder {
   append(name: string, text: string, durable: boolean): void;
   truncate(name: string, size: number): void;
   replace(name: string, text: string): void;
+  rename(name: string, newName: string): void;
   lock: Pick<Lock, "acquire" | "release" | "markBusyUntil" | "lastBusyAt">;
 }
 
@@ -42,6 +43,7 @@ export function diskFolder(directory: string): Folder {
     },
     truncate: (name, size) => fs.truncateSync(pathOf(name), size),
     replace: (name, text) => replaceFile(pathOf(name), text),
+    rename: (name, newName) => fs.renameSync(pathOf(name), pathOf(newName)),
     lock: new Lock(directory),
   };
 }
@@ -57,6 +59,10 @@ export function memoryFolder(): Folder {
     append: (name, text) => void (files.get(name)?.push(text) ?? files.set(name, [text])),
     truncate: (name, size) => void files.set(name, [read(name).toString("utf8", 0, size)]),
     replace: (name, text) => void files.set(name, [text]),
+    rename(name, newName) {
+      files.set(newName, files.get(name) ?? []);
+      files.delete(name);
+    },
     lock: { acquire: () => true, release() {}, markBusyUntil() {}, lastBusyAt: 0 },
   };
 }

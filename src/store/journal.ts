@@ -4,8 +4,18 @@ import { rewound } from "../goal/transitions.ts";
 import { GoalError, messageOf } from "../protocol/errors.ts";
 import type { NumberedEvent, Worker } from "../protocol/types.ts";
 import type { Folder } from "./folder.ts";
+import { FORMAT } from "./migrations.ts";
 import { diff } from "./patch.ts";
-import { type Change, type Checkpoint, checkpointsIn, FORMAT, type Position, replay, START } from "./records.ts";
+import {
+  type Change,
+  type Checkpoint,
+  checkpointsIn,
+  DamagedJournal,
+  highestSeqIn,
+  type Position,
+  replay,
+  START,
+} from "./records.ts";
 
 const JOURNAL = "journal.ndjson";
 const MIN_BYTES_BETWEEN_CHECKPOINTS = 64 * 1024;
@@ -19,6 +29,7 @@ export type Branch = Map<string | null, number>;
 export class Journal implements Store {
   seq = START.seq;
   state = START.state;
+  isDamaged = false;
   readonly #folder: Folder;
   readonly #leaf: () => string | null;
   #size = 0;
@@ -62,8 +73,23 @@ export class Journal implements Store {
       for (last of replay(bytes, checkpoint)) if (last.change.l !== undefined) this.#anchor = last.change.l;
       ({ seq: this.seq, state: this.state, end: this.#size } = last);
       this.#isTorn = last.end < bytes.length;
-      this.#checkpointDue = last.end && dueAfter(checkpoint, bytes.indexOf(10, checkpoint) - checkpoint);
+      // Lines of an earlier format stay as they are. A checkpoint in today's comes before the next change.
+      const isCurrent = last.end > 0 && last.format === FORMAT;
+      this.#checkpointDue = isCurrent ? dueAfter(checkpoint, bytes.indexOf(10, checkpoint) - checkpoint) : 0;
+      this.isDamaged = false;
     });
+  }
+
+  startAfresh(): void {
+    // Numbering goes on, so that a host which saw earlier events misses none of the new ones.
+    const seq = Math.max(this.seq, this.#read(highestSeqIn));
+    this.#guarded("written", () => this.#folder.rename(JOURNAL, `${JOURNAL}.damaged-${Date.now()}`));
+    this.seq = seq;
+    this.state = START.state;
+    this.#checkpoints = checkpointsIn(Buffer.alloc(0));
+    this.#size = this.#checkpointDue = 0;
+    this.isDamaged = this.#isTorn = false;
+    this.append(this.state, { method: "goal/updated" }, true);
   }
 
   append(state: SessionState, notice: Notice | undefined, durable: boolean): NumberedEvent | undefined {
@@ -78,7 +104,7 @@ export class Journal implements Store {
     this.#write(change, durable);
     this.seq = seq;
     this.state = state;
-    return eventAt({ seq, state, change, end: this.#size });
+    return eventAt({ state, change });
   }
 
   /** Ties the goal to the current leaf, if Pi lost the entries that it was tied to in a crash. */
@@ -164,8 +190,11 @@ export class Journal implements Store {
     try {
       return action();
     } catch (error) {
-      const place = this.#folder.pathOf("");
-      throw new GoalError("storage_failed", `The goal's storage in ${place} could not be ${verb}: ${messageOf(error)}`);
+      const fault = `The goal's storage in ${this.#folder.pathOf("")} could not be ${verb}: ${messageOf(error)}`;
+      if (!(error instanceof DamagedJournal)) throw new GoalError("storage_failed", fault);
+      this.isDamaged = true;
+      const wayOut = `Clear the goal (/goal clear, or goal/clear) to start afresh. That keeps the file as ${JOURNAL}.damaged-<time>.`;
+      throw new GoalError("storage_failed", `${fault}. ${wayOut}`);
     }
   }
 }
@@ -174,7 +203,8 @@ function dueAfter(offset: number, checkpointBytes: number): number {
   return offset + Math.max(MIN_BYTES_BETWEEN_CHECKPOINTS, CHECKPOINT_SPACING * checkpointBytes);
 }
 
-function eventAt({ state: { goal }, change: { n: seq, m: method, w: worker } }: Position): NumberedEvent | undefined {
+function eventAt({ state: { goal }, change }: Pick<Position, "state" | "change">): NumberedEvent | undefined {
+  const { n: seq, m: method, w: worker } = change;
   if (seq === undefined) return undefined;
   if (worker && method && method !== "goal/updated") return { method, params: { seq, worker } };
   return { method: "goal/updated", params: { seq, goal: goal && viewOf(goal, goal.updatedAt) } };

@@ -1,9 +1,11 @@
 // The journal's lines, and how to read them back.
 import { EMPTY_SESSION, type SessionState } from "../goal/state.ts";
 import type { NumberedEvent, Worker } from "../protocol/types.ts";
+import { FORMAT, migrated } from "./migrations.ts";
 import { applyPatch, type Patch } from "./patch.ts";
 
-export const FORMAT = 1;
+/** The journal holds something that no release wrote. */
+export class DamagedJournal extends Error {}
 
 /** The whole state, so that reading can start here. It is the first line, and recurs as the journal grows. */
 export interface Checkpoint {
@@ -28,13 +30,15 @@ export interface Change {
 
 export interface Position {
   seq: number;
+  /** In today's format, whatever `format` the line has. */
   state: SessionState;
+  format: number;
   change: Change;
   /** The byte after this line. */
   end: number;
 }
 
-export const START: Position = { seq: 0, state: EMPTY_SESSION, change: {}, end: 0 };
+export const START: Position = { seq: 0, state: EMPTY_SESSION, format: FORMAT, change: {}, end: 0 };
 
 const CHECKPOINT = '\n{"checkpoint":';
 
@@ -51,24 +55,34 @@ export function checkpointsIn(bytes: Buffer): { seq: number; offset: number }[] 
 
 /** The state after each line from `offset`, a checkpoint, on. A torn last line was never acknowledged, and is left out. */
 export function* replay(bytes: Buffer, offset = 0): Generator<Position> {
-  let { seq, state } = START;
+  // Each patch applies to the state in the format of the checkpoint before it.
+  let { seq, state, format } = START;
   for (let end = bytes.indexOf(10, offset) + 1; end > 0; offset = end, end = bytes.indexOf(10, end) + 1) {
-    let line: Checkpoint | Change;
-    try {
-      line = JSON.parse(bytes.toString("utf8", offset, end));
-    } catch {
-      if (end === bytes.length) return;
-      throw new Error(`it is damaged at byte ${offset}`);
-    }
+    const line = parseLine(bytes.toString("utf8", offset, end));
+    if (!line && end === bytes.length) return;
+    if (!line || (offset === 0 && !("checkpoint" in line))) throw new DamagedJournal(`it is damaged at byte ${offset}`);
     if ("checkpoint" in line) {
-      if (line.format !== FORMAT) throw new Error(`it has format ${line.format}, which needs a newer pi-goalctl`);
-      ({ checkpoint: seq, state } = line);
-      yield { seq, state, change: {}, end };
+      if (line.format > FORMAT) throw new Error(`it has format ${line.format}, which needs a newer pi-goalctl`);
+      if (!(line.format >= 1 && line.state)) throw new DamagedJournal(`it is damaged at byte ${offset}`);
+      ({ checkpoint: seq, state, format } = line);
     } else {
-      if (offset === 0) throw new Error("it does not begin with a checkpoint");
       seq = line.n ?? seq;
       state = applyPatch(state, line.p);
-      yield { seq, state, change: line, end };
     }
+    yield { seq, state: migrated(state, format), format, change: "checkpoint" in line ? {} : line, end };
   }
+}
+
+function parseLine(text: string): Checkpoint | Change | undefined {
+  try {
+    return text.startsWith("{") ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The highest seq that can still be read from a damaged journal. */
+export function highestSeqIn(bytes: Buffer): number {
+  const numbers = bytes.toString("latin1").matchAll(/^\{"(?:n|checkpoint)":(\d{1,15})/gm);
+  return [...numbers].reduce((highest, [, seq]) => Math.max(highest, Number(seq)), 0);
 }

@@ -1,7 +1,8 @@
 // Registers the commands and flags. What they do is in commands.ts, which loads on first use.
-import type { LazyExtension } from "../bootstrap/lazy-extension.ts";
+
 import type { ExtensionAPI } from "../pi/api.ts";
 import { CHANNEL } from "../protocol/types.ts";
+import type { Extension } from "./context.ts";
 import { COMMANDS, OPTIONS, SUBCOMMANDS, TOOL_NAMES } from "./names.ts";
 
 const FLAGS = {
@@ -30,24 +31,24 @@ export function completions(command: string, typed: string): { value: string; la
   return found.length > 0 ? found.map((label) => ({ value: `${before}${label} `, label })) : null;
 }
 
-export function registerCommands(pi: ExtensionAPI, instance: LazyExtension): void {
+export function registerCommands(pi: ExtensionAPI, extension: Extension): void {
   pi.registerCommand(CHANNEL, {
     description: "For programs: one JSON-RPC message to the goal controller",
-    handler: async (text) => (await instance.app()).receiveFromChannel(text),
+    handler: async (text) => (await extension.load()).receiveFromChannel(text),
   });
   for (const [name, description] of Object.entries(COMMANDS)) {
     pi.registerCommand(name, {
       description,
       getArgumentCompletions: (typed) => completions(name, typed),
       async handler(text) {
-        const app = await instance.app();
-        await (await import("./commands.ts")).runCommand(app, name as keyof typeof COMMANDS, text.trim());
+        const context = await extension.load();
+        await (await import("./commands.ts")).runCommand(context, name as keyof typeof COMMANDS, text.trim());
       },
     });
   }
 }
 
-export function reportTakenNames(pi: ExtensionAPI, instance: LazyExtension): void {
+export function reportTakenNames(pi: ExtensionAPI, extension: Extension): void {
   // Pi numbers commands that share a name.
   const numbered = new Set(pi.getCommands().map(({ name }) => /^(.*):\d+$/.exec(name)?.[1]));
   const taken = [
@@ -62,5 +63,5 @@ export function reportTakenNames(pi: ExtensionAPI, instance: LazyExtension): voi
   if (taken.length === 0) return;
   const advice =
     "Pi numbers such commands (/goal:1, /goal:2), and the other extension keeps its tools. Remove one of the two.";
-  instance.say(`pi-goalctl: another extension also uses ${taken.join(", ")}. ${advice}`, "warning");
+  extension.say(`pi-goalctl: another extension also uses ${taken.join(", ")}. ${advice}`, "warning");
 }

@@ -1,15 +1,17 @@
 // Runs a slash command: each is a few calls of the contract.
-import type { HostBindings } from "../bootstrap/host-bindings.ts";
+
 import { messageOf } from "../protocol/errors.ts";
+import { EXIT } from "../protocol/exit-codes.ts";
 import { UsageError } from "../text/options.ts";
 import { stripControls } from "../text/strings.ts";
+import type { CommandContext } from "./context.ts";
 import { goalCommand } from "./goal-command.ts";
 import * as goalDriven from "./goal-driven.ts";
 import type { COMMANDS } from "./names.ts";
 import * as ralplan from "./ralplan.ts";
 
 /** Returns what to tell the person. */
-type Handler = (app: HostBindings, text: string) => Promise<string | undefined>;
+type Handler = (context: CommandContext, text: string) => Promise<string | undefined>;
 
 const HANDLERS: Record<keyof typeof COMMANDS, Handler> = {
   goal: goalCommand,
@@ -24,27 +26,27 @@ const HANDLERS: Record<keyof typeof COMMANDS, Handler> = {
   brainstorm: ralplan.brainstorm,
 };
 
-async function tell(app: HostBindings, handler: Handler, text: string): Promise<void> {
+async function tell(context: CommandContext, handler: Handler, text: string): Promise<void> {
   try {
-    const answer = await handler(app, text);
-    if (answer) app.instance.say(stripControls(answer));
+    const answer = await handler(context, text);
+    if (answer) context.say(stripControls(answer));
   } catch (error) {
-    app.instance.say(stripControls(messageOf(error)), "error");
-    app.headless?.fail(error instanceof UsageError ? 2 : 1);
+    context.say(stripControls(messageOf(error)), "error");
+    context.headless?.fail(error instanceof UsageError ? EXIT.usage : EXIT.failed);
   }
 }
 
-export async function runCommand(app: HostBindings, name: keyof typeof COMMANDS, text: string): Promise<void> {
-  await tell(app, HANDLERS[name], text);
-  await app.headless?.hold();
+export async function runCommand(context: CommandContext, name: keyof typeof COMMANDS, text: string): Promise<void> {
+  await tell(context, HANDLERS[name], text);
+  await context.headless?.hold();
 }
 
-export async function runStartupFlags(app: HostBindings): Promise<void> {
+export async function runStartupFlags(context: CommandContext): Promise<void> {
   for (const name of ["ralplan", "brainstorm"] as const) {
-    const idea = app.instance.pi.getFlag(name);
+    const idea = context.pi.getFlag(name);
     if (typeof idea !== "string") continue;
-    const running = tell(app, HANDLERS[name], idea);
+    const running = tell(context, HANDLERS[name], idea);
     // A dialog cannot be answered until Pi has finished starting.
-    if (app.headless) await running;
+    if (context.headless) await running;
   }
 }

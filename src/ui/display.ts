@@ -1,11 +1,11 @@
 // The footer status and the widget.
 
-import type { SessionController } from "../bootstrap/session-controller.ts";
 import { type ExtensionContext, modeOf } from "../pi/api.ts";
 import { editorHasFocus, matchesKey, truncateToWidth } from "../pi/tui.ts";
 import type { Goal, Worker } from "../protocol/types.ts";
 import { budgetOf, criterionLines, describeWorker, stagesOf, stateOf } from "../text/describe.ts";
 import { oneLine } from "../text/strings.ts";
+import type { Controller } from "./context.ts";
 
 const KEY = "goal";
 /** Changes come in bursts, and drawing must not lengthen the gap between attempts. */
@@ -36,7 +36,7 @@ function widgetLines(goal: Goal, workers: Worker[]): Line[] {
 }
 
 /** Keeps the goal on display. Returns the way to stop. */
-export function showGoal({ engine, call }: SessionController, ctx: ExtensionContext): () => void {
+export function showGoal({ engine, call }: Controller, ctx: ExtensionContext): () => void {
   if (!ctx.hasUI) return () => {};
   const { ui } = ctx;
   const { ledger, workers } = engine;

@@ -1,7 +1,7 @@
-import type { HostBindings } from "../bootstrap/host-bindings.ts";
 import { createLog, describeGoal, describeWorker } from "../text/describe.ts";
 import { addedTo, specFrom, UsageError } from "../text/options.ts";
 import { oneLine, stripControls } from "../text/strings.ts";
+import type { CommandContext } from "./context.ts";
 import { type GoalArgs, parseGoalArgs, splitSubcommand, USAGE } from "./goal-args.ts";
 import { settingsCommand } from "./settings-command.ts";
 import { startGoal } from "./start-goal.ts";
@@ -10,24 +10,24 @@ const LOG_LINES = 60;
 /** More than enough events for that many lines. */
 const LOG_EVENTS = 200;
 
-async function edit(app: HostBindings, { objective, options }: GoalArgs): Promise<string> {
-  const { goal } = await app.call("goal/get", {});
+async function edit(context: CommandContext, { objective, options }: GoalArgs): Promise<string> {
+  const { goal } = await context.call("goal/get", {});
   const { mode, worktree, ...change } = addedTo(goal ?? {}, specFrom(objective, options));
   if (mode) throw new UsageError("A goal's mode cannot change. Start a new goal.");
   if (goal && Object.keys(change).length === 0) {
-    if (!app.hasUI) throw new UsageError("Give the new objective or an option.");
+    if (!context.hasUI) throw new UsageError("Give the new objective or an option.");
     const shown = stripControls(goal.objective);
-    const edited = await app.ui.editor("Edit the objective", shown);
+    const edited = await context.ui.editor("Edit the objective", shown);
     if (edited === undefined || edited === shown) return "The goal is unchanged.";
     change.objective = edited;
   }
-  await app.call("goal/update", { ...change, ...(goal && { goalId: goal.id, ifRevision: goal.revision }) });
+  await context.call("goal/update", { ...change, ...(goal && { goalId: goal.id, ifRevision: goal.revision }) });
   return change.objective && goal
     ? `Goal updated. Its objective was: ${oneLine(goal.objective, 1000)}`
     : "Goal updated.";
 }
 
-async function log({ call }: HostBindings): Promise<string> {
+async function log({ call }: CommandContext): Promise<string> {
   const linesOf = createLog();
   const lines: string[] = [];
   const { seq } = await call("goal/get", {});
@@ -39,16 +39,18 @@ async function log({ call }: HostBindings): Promise<string> {
   return lines.slice(-LOG_LINES).join("\n") || "Nothing has happened yet.";
 }
 
-async function run(app: HostBindings, text: string): Promise<string> {
-  const { call } = app;
+async function run(context: CommandContext, text: string): Promise<string> {
+  const { call } = context;
+  // Before anything is read, since this is the way out of a damaged journal.
+  if (text === "clear") return (await call("goal/clear", {})).cleared ? "Goal cleared." : "No goal.";
   const { goal } = await call("goal/get", {});
   const { subcommand, rest } = splitSubcommand(text, !!goal && goal.status !== "complete");
-  if (subcommand === "settings") return settingsCommand(app, rest);
+  if (subcommand === "settings") return settingsCommand(context, rest);
   const args = parseGoalArgs(rest);
-  if (subcommand === "edit") return edit(app, args);
+  if (subcommand === "edit") return edit(context, args);
   if (subcommand === "start") {
     if (!args.objective) throw new UsageError("Give an objective.");
-    return startGoal(app, { ...specFrom("", args.options), objective: args.objective });
+    return startGoal(context, { ...specFrom("", args.options), objective: args.objective });
   }
   if (subcommand === "resume") {
     const { limits, ...others } = specFrom("", args.options);
@@ -62,17 +64,15 @@ async function run(app: HostBindings, text: string): Promise<string> {
     case "pause":
     case "complete":
       return `Goal ${(await call(`goal/${subcommand}`, {})).goal.status.replace("_", " ")}.`;
-    case "clear":
-      return (await call("goal/clear", {})).cleared ? "Goal cleared." : "No goal.";
     case "log":
-      return log(app);
+      return log(context);
     default:
-      return [describeGoal(goal), ...app.engine.workers.live().map(describeWorker)].join("\n");
+      return [describeGoal(goal), ...context.engine.workers.live().map(describeWorker)].join("\n");
   }
 }
 
-export function goalCommand(app: HostBindings, text: string): Promise<string> {
-  return run(app, text).catch((error: unknown) => {
+export function goalCommand(context: CommandContext, text: string): Promise<string> {
+  return run(context, text).catch((error: unknown) => {
     throw error instanceof UsageError ? new UsageError(`${error.message}\n${USAGE}`) : error;
   });
 }

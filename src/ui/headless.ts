@@ -1,12 +1,12 @@
 // Print and JSON mode: Pi would exit after its prompt, so the goal holds it.
 import { writeSync } from "node:fs";
-import type { SessionController } from "../bootstrap/session-controller.ts";
 import { isActive } from "../goal/state.ts";
 import { type ExtensionAPI, type ExtensionContext, modeOf } from "../pi/api.ts";
+import { exitCodeOf } from "../protocol/exit-codes.ts";
 import { stateOf } from "../text/describe.ts";
 import { stripControls } from "../text/strings.ts";
+import type { Controller } from "./context.ts";
 
-const STOPPED_SHORT = 4;
 const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 const RELAYED = [
   "agent_start",
@@ -30,13 +30,13 @@ function print(text: string): void {
 
 export class Headless {
   readonly #pi: ExtensionAPI;
-  readonly #session: SessionController;
+  readonly #session: Controller;
   readonly #isJson: boolean;
   /** A goal that only lay in the session does not decide the exit code. */
   #wasWorkedOn = false;
   #exitCode: number | undefined;
 
-  constructor(pi: ExtensionAPI, ctx: ExtensionContext, session: SessionController) {
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, session: Controller & { close(): Promise<void> }) {
     this.#pi = pi;
     this.#session = session;
     this.#isJson = modeOf(ctx) === "json";
@@ -79,6 +79,6 @@ export class Headless {
     if (!goal || !this.#wasWorkedOn) return;
     if (!this.#isJson && goal.outcome) print(stripControls(goal.outcome.summary));
     process.stderr.write(stripControls(`Goal ${stateOf(goal)}: ${goal.reason?.message}\n`));
-    this.#exitCode ??= goal.status === "complete" ? 0 : STOPPED_SHORT;
+    this.#exitCode ??= exitCodeOf(goal);
   }
 }

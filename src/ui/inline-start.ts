@@ -1,5 +1,5 @@
-import type { LazyExtension } from "../bootstrap/lazy-extension.ts";
 import { type ExtensionAPI, MESSAGE_TYPE } from "../pi/api.ts";
+import type { Extension } from "./context.ts";
 
 /** Fenced, indented and inline code, quoted lines, and text in quotes. An apostrophe within a word opens none. */
 const CODE_AND_QUOTES =
@@ -12,10 +12,10 @@ export function asksForGoal(text: string): boolean {
 }
 
 /** Reminds the model of create_goal, in a hidden message after the user's own. */
-export function registerInlineStart(pi: ExtensionAPI, instance: LazyExtension, registerTools: () => void): void {
+export function registerInlineStart(pi: ExtensionAPI, extension: Extension, registerTools: () => void): void {
   let isAsked = false;
   pi.on("input", async ({ text, source }, ctx) => {
-    isAsked = source !== "extension" && instance.setting("inlineStart") !== false && asksForGoal(text);
+    isAsked = source !== "extension" && extension.setting("inlineStart") !== false && asksForGoal(text);
     if (isAsked) registerTools();
     isAsked &&= ctx.isIdle();
   });

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
-import type { HostBindings } from "../bootstrap/host-bindings.ts";
 import { RETRY_DELAYS_SEC } from "../goal/faults.ts";
 import { newSpec } from "../goal/spec.ts";
 import { rewriteFile } from "../os/atomic-write.ts";
 import { agentDir, merged } from "../pi/api.ts";
 import { checkedBlock } from "../pi/settings.ts";
+import type { CommandContext } from "./context.ts";
 
 function flattened(value: unknown, path = ""): string[] {
   if (value?.constructor !== Object) return [`${path} = ${JSON.stringify(value)}`];
@@ -32,7 +32,7 @@ function save(file: string, path: string[], value: unknown): void {
 }
 
 /** With no text, shows the settings in force. With `name value`, saves one in the user's own. */
-export function settingsCommand({ settings: raw, engine }: HostBindings, text: string): string {
+export function settingsCommand({ settings: raw, engine }: CommandContext, text: string): string {
   const file = join(agentDir(), "settings.json");
   const [, name, value] = /^(\S+)\s*(.*)/s.exec(text) ?? [];
   if (name && value) {

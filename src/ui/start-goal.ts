@@ -1,10 +1,10 @@
-import type { HostBindings } from "../bootstrap/host-bindings.ts";
 import { GoalError } from "../protocol/errors.ts";
 import type { GoalSpec } from "../protocol/types.ts";
 import { oneLine } from "../text/strings.ts";
+import type { CommandContext } from "./context.ts";
 
 /** Creates the goal. An unfinished one is replaced only if the person agrees. */
-export async function startGoal({ call, ui, hasUI, info }: HostBindings, spec: GoalSpec): Promise<string> {
+export async function startGoal({ call, ui, hasUI, info }: CommandContext, spec: GoalSpec): Promise<string> {
   const { goal: old } = await call("goal/get", {});
   const replace = !!old && old.status !== "complete";
   if (replace && !hasUI)

@@ -26,7 +26,7 @@ export default function childExtension(pi: ExtensionAPI): void {
   const link = createLink((text) => context?.ui.setStatus(LINK, text));
   const supervisor: Supervisor = {
     admit: async (kind) => link.request("admit", { kind }),
-    news: async () => link.request("news", {}),
+    news: async () => (await link.request("news", {})) ?? undefined,
     observe: (event) => link.notify("observe", event),
   };
   // Only a parent that has died lets a job's Pi exit by itself.
@@ -61,7 +61,7 @@ export default function childExtension(pi: ExtensionAPI): void {
     process.on("exit", sweepJob);
     pi.setActiveTools(given.tools.active);
     agent = new PiAgent(pi, context, { mayRestart: true });
-    const end = await agent.run(given.prompt, supervisor, new AbortController().signal);
+    const end = await agent.run({ text: given.prompt, summary: "" }, supervisor, new AbortController().signal);
     process.off("exit", sweepJob);
     process.env[TAG] = ownTag;
     job = undefined;

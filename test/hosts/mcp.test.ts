@@ -36,6 +36,11 @@ test("a parent supervises several goals, and finds them again after a restart", 
   expect(await call("goal_wait", { goalId: "slow", timeoutMs: 10 })).toMatchObject({ timedOut: true });
   const first = await call("goal_wait", { goalIds: ["slow", "quick"] }, { onprogress: gate.open });
   expect(first).toMatchObject({ timedOut: false, goal: { id: "quick", status: "complete" } });
+  expect((await call("goal_create", { ...DONE, id: "quick", cwd: "b" })).goal).toEqual(first.goal);
+  const harder = { ...DONE, id: "quick", cwd: "b", criteria: [{ text: "More", check: "true" }], start: false };
+  expect((await call("goal_create", harder)).goal).toMatchObject({ status: "paused", verdict: null });
+  await call("goal_resume", { goalId: "quick" });
+  await call("goal_wait", { goalId: "quick" });
   await call("goal_steer", { goalId: "slow", message: "Hurry." });
   await client.close();
 

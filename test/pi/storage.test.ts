@@ -67,21 +67,41 @@ describe.each(PIS)("Pi $version", (pi) => {
     for (const name of ["", ...readdirSync(folder)]) expect(statSync(join(folder, name)).mode & 0o077).toBe(0);
   });
 
-  test("a damaged journal, or one from a later release, is refused and left as it is", async () => {
+  test("a journal from a later release is refused and left as it is", async () => {
     const kit = await testPi({ pi });
     await kit.client.create({ ...DONE, start: false });
     await kit.client.close();
     const journal = journalOf(kit.client);
-    const later = readFileSync(journal, "utf8").replace('"format":1', '"format":2');
+    const later = readFileSync(journal, "utf8").replace(/"format":\d+/, '"format":99');
     writeFileSync(journal, later);
     const client = await kit.restart();
-    for (const request of [() => client.get(), () => client.create(DONE)]) {
+    for (const request of [() => client.get(), () => client.create(DONE), () => client.clear()]) {
       expect(await refusal(request())).toMatchObject({
         kind: "storage_failed",
         message: expect.stringContaining("newer pi-goalctl"),
       });
     }
     expect(readFileSync(journal, "utf8")).toBe(later);
+  });
+
+  test("a damaged journal names the way out, which keeps the file and goes on numbering", async () => {
+    const kit = await testPi({ pi, script: { main: FINISH } });
+    await kit.client.create({ ...DONE, start: false });
+    const { seq } = await kit.client.update({ objective: "Later" });
+    await kit.client.close();
+    const journal = journalOf(kit.client);
+    const damaged = readFileSync(journal, "utf8").replace('{"n":1', '{"n"1');
+    writeFileSync(journal, damaged);
+    const client = await kit.restart();
+    for (const request of [() => client.get(), () => client.create({ ...DONE, replace: true })]) {
+      expect((await refusal(request())).message).toMatch(/damaged at byte \d+\. Clear the goal/);
+    }
+    expect(await command(client, "/goal clear")).toBe("Goal cleared.");
+    expect(await client.get()).toEqual({ goal: null, seq: seq + 1 });
+    const kept = readdirSync(join(journal, "..")).find((name) => name.includes("damaged"));
+    expect(readFileSync(join(journal, "..", kept), "utf8")).toBe(damaged);
+    await client.run(DONE);
+    expect((await (await kit.restart()).get()).goal.status).toBe("complete");
   });
 
   test("another session sees nothing, and a second process on this one only reads until the first is gone", async () => {

@@ -5,6 +5,7 @@ import { createCall } from "../../src/controller/methods/index.ts";
 import { NO_SPEND } from "../../src/controller/ports/agents.ts";
 import { memoryFolder } from "../../src/store/folder.ts";
 import { Journal } from "../../src/store/journal.ts";
+import { backlogs } from "../../src/workspace/task-files/backlog-files.ts";
 
 const pause = (ms, signal) =>
   new Promise((resolve) => {
@@ -12,6 +13,39 @@ const pause = (ms, signal) =>
     const timer = setTimeout(resolve, ms);
     signal.addEventListener("abort", () => resolve(clearTimeout(timer)));
   });
+
+const BACKLOG = JSON.stringify({
+  branchName: "work",
+  userStories: [
+    { id: "A", title: "First" },
+    { id: "B", title: "Second" },
+  ],
+});
+const PLAN = { spec: "Spec", plan: "Plan", testSpec: "Tests", tasks: [{ id: "t1", text: "Task" }] };
+const nothing = async () => {};
+
+/** A repository that is always clean, and a backlog that nobody else edits. */
+const WORKSPACE = {
+  files: { writtenSince: async () => [], fingerprints: async () => ({}) },
+  git: {
+    head: async () => ({ commit: "head" }),
+    changedFrom: async () => [],
+    uncommitted: async () => [],
+    diff: async () => "",
+    assertCanCommit: nothing,
+    switchTo: async () => nothing,
+    commit: nothing,
+  },
+  backlogs: {
+    ...backlogs,
+    read: () => ({ text: BACKLOG, backlog: JSON.parse(BACKLOG) }),
+    readNotes: () => "",
+    sync() {},
+    appendNotes() {},
+    beginRun: nothing,
+  },
+  projectChecks: () => [],
+};
 
 export class Simulation {
   folder = memoryFolder();
@@ -26,6 +60,8 @@ export class Simulation {
 
   constructor(random) {
     this.random = random;
+    // Some models mostly do well, so that goals get through every stage.
+    this.isCapable = this.pick(true, false, false);
     this.boot();
   }
 
@@ -69,9 +105,8 @@ export class Simulation {
       store: new Journal(folder, () => null),
       main: { idle: async () => {}, post() {}, run: (_, supervisor, signal) => run("update_goal", supervisor, signal) },
       runners: { pi: runner },
-      files: { writtenSince: async () => [], fingerprints: async () => ({}) },
-      git: { head: async () => null },
-      runChecks: (_, criteria, signal) =>
+      ...WORKSPACE,
+      runChecks: ({ signal }, criteria) =>
         during(async () => {
           await pause(this.pick(1, 300), signal);
           signal.throwIfAborted();
@@ -88,6 +123,7 @@ export class Simulation {
       reportSpend() {},
       sweep() {},
       turnCap: () => Infinity,
+      logBug: (error) => life.isDead || this.faults.push(error.stack),
     });
     engine.ledger.subscribe((event) => life.isDead || event.method === "goal/progress" || this.heard.push(event));
     Object.assign(this, { life, busy, engine, call: createCall(engine, {}) });
@@ -99,7 +135,8 @@ export class Simulation {
       if (life.isDead) break;
       this.requests++;
       this.onRequest?.();
-      const move = this.pick("call", "call", "fail", "stop", "report", "report", "hang", "fault", "crash");
+      const anything = this.pick("call", "call", "fail", "stop", "report", "report", "hang", "fault", "crash");
+      const move = this.isCapable ? this.pick("report", "report", "report", anything) : anything;
       await pause(move === "hang" ? 1e9 : this.pick(1, 200), signal);
       if (signal.aborted) break;
       supervisor.observe({
@@ -112,13 +149,15 @@ export class Simulation {
       if (move === "stop") break;
       if (move === "fault") return { kind: "fault", error: this.pick("429 rate limit", "503", "401", "billing") };
       if (move === "crash") return { kind: "crashed", error: "Simulated." };
-      const report =
-        reportTool === "update_goal"
-          ? { status: this.pick("complete", "complete", "waiting", "blocked"), seconds: 2 }
-          : {
-              criteria: [{ id: "objective", state: this.pick("met", "unmet", "unknown"), evidence: "Simulated." }],
-              blocker: this.pick("key", undefined),
-            };
+      const state = this.pick("met", this.isCapable ? "met" : "unmet", this.pick("met", "unmet", "unknown"));
+      const report = {
+        update_goal: { status: this.pick("complete", "complete", "waiting", "blocked"), seconds: 2 },
+        submit_plan: PLAN,
+        submit_verdict: {
+          criteria: ["objective", "plan", "review", "task:t1"].map((id) => ({ id, state, evidence: "Simulated." })),
+          blocker: this.pick("key", undefined),
+        },
+      }[reportTool];
       const name = move === "report" ? reportTool : "bash";
       supervisor.observe({
         type: "toolEnd",

@@ -17,7 +17,8 @@ const limits = fc.record({
 const spec = fc.record({
   objective: fc.constantFrom("One", "Two"),
   criteria: fc.constantFrom([], [{ text: "Checked", check: "true" }]),
-  mode: fc.constantFrom("solo", "worker"),
+  mode: fc.constantFrom("solo", "worker", "pipeline", "backlog"),
+  worktree: fc.constant(false),
   evaluator: fc.constantFrom(false, { timeoutSec: 5 }),
   limits,
   replace: fc.boolean(),
@@ -28,7 +29,10 @@ const request = fc.oneof(
   { weight: 3, arbitrary: fc.tuple(fc.constant("goal/resume"), fc.record({ limits }, { requiredKeys: [] })) },
   fc.tuple(fc.constant("goal/update"), fc.record({ objective: fc.constantFrom("One", "Three"), limits })),
   fc.constant(["goal/steer", { message: "Go" }]),
-  fc.tuple(fc.constantFrom("goal/pause", "goal/pause", "goal/clear", "goal/complete", "worker/stop"), fc.constant({})),
+  fc.tuple(
+    fc.constantFrom("goal/pause", "goal/pause", "goal/clear", "goal/complete", "goal/skip", "worker/stop"),
+    fc.constant({}),
+  ),
 );
 const move = fc.oneof(
   { weight: 5, arbitrary: fc.record({ requests: fc.array(request, { minLength: 1, maxLength: 2 }) }) },
@@ -56,7 +60,7 @@ async function send(simulation, [method, params]) {
 }
 
 async function play(seed, moves) {
-  const simulation = new Simulation(seeded(seed));
+  const simulation = new Simulation(seeded((seed * 7919) % 2147483647));
   const goal = () => simulation.engine.ledger.goal;
   simulation.onRequest = () => {
     if (goal()?.reason !== null) simulation.faults.push("A request started for a goal that is not active.");
@@ -96,19 +100,38 @@ async function play(seed, moves) {
   expect(ids("subagent:complete")).toEqual(ids("subagent:started"));
   expect(simulation.faults).toEqual([]);
   await simulation.engine.close();
-  return simulation.requests;
+  const verified = events.map(({ params }) => params.goal).filter((one) => one?.reason?.code === "verified");
+  for (const { verdict } of verified) expect([verdict.met, verdict.stage]).toEqual([true, undefined]);
+  return { requests: simulation.requests, verifiedModes: verified.map(({ mode }) => mode) };
 }
 
 test("random commands, faults and crashes: an active goal always has work or a wait, and no other makes a request", async () => {
   let requests = 0;
+  const verifiedIn = { solo: 0, worker: 0, pipeline: 0, backlog: 0 };
   const property = fc.asyncProperty(
     fc.integer({ min: 1, max: 2 ** 30 }),
     fc.array(move, { minLength: 10, maxLength: 40, size: "max" }),
     async (seed, moves) => {
       vi.clearAllTimers();
-      requests += await play(seed, moves);
+      const played = await play(seed, moves);
+      requests += played.requests;
+      for (const mode of played.verifiedModes) verifiedIn[mode]++;
     },
   );
   await fc.assert(property, { seed: 20270102, numRuns: 1200 });
   expect(requests).toBeGreaterThan(2000);
+  for (const [mode, count] of Object.entries(verifiedIn)) expect(count, mode).toBeGreaterThan(2);
+});
+
+test("a bug in a verification blocks the goal as internal_error, and names the log that has its stack", async () => {
+  const simulation = new Simulation(() => 0);
+  const { ports } = simulation.engine;
+  const logged = [];
+  ports.runChecks = () => undefined.length;
+  ports.logBug = (error) => logged.push(error) && "/the/log";
+  await simulation.call("goal/create", { objective: "One", criteria: [{ text: "Checked", check: "true" }] });
+  await vi.advanceTimersByTimeAsync(1000);
+  const { goal } = await simulation.call("goal/get", {});
+  expect(goal).toMatchObject({ status: "blocked", reason: { code: "internal_error" } });
+  expect([goal.reason.message.endsWith("/the/log"), logged]).toEqual([true, [expect.any(TypeError)]]);
 });

@@ -1,19 +1,25 @@
 import { expect, test } from "vitest";
 
 import { Briefing } from "../../src/controller/runs/briefing.ts";
-import { Supervision } from "../../src/controller/runs/run.ts";
+import { Watchdog } from "../../src/controller/runs/watchdog.ts";
 import { afterFault, faultKind } from "../../src/goal/faults.ts";
+import { nextStep } from "../../src/goal/next-step.ts";
+import { reduce, reduceAll } from "../../src/goal/reducer.ts";
 import { attemptBarrier } from "../../src/goal/rules.ts";
 import { newSpec } from "../../src/goal/spec.ts";
-import { charged, counted, created, resumed, withFindings } from "../../src/goal/transitions.ts";
+import { created, resumed, withFindings, withStreaks } from "../../src/goal/transitions.ts";
 import { inheritedArgs } from "../../src/pi/child-command.ts";
 
 const goalOf = (spec, settings = {}) => created({ spec: newSpec({ objective: "x", ...spec }, settings) }, 0);
 
 test("where several reasons apply, the contract's first wins", () => {
   const deadline = new Date(1000).toISOString();
-  const spent = { ...charged(goalOf({}), "main", { tokens: 9, costUsd: 9 }), turns: 9, attempts: 9 };
-  const goal = counted(spent, { noProgress: 9, sameBlocker: 3, onlyUnknown: 3 });
+  const spent = {
+    ...reduce(goalOf({}), { type: "spent", role: "main", usage: { tokens: 9, costUsd: 9 } }),
+    turns: 9,
+    attempts: 9,
+  };
+  const goal = withStreaks(spent, { noProgress: 9, sameBlocker: 3, onlyUnknown: 3 });
   const limits = { tokens: 9, costUsd: 9, deadline, turns: 9, noProgress: 9, attempts: 9 };
   const codes = Object.keys(limits).map((key) => {
     const { code } = attemptBarrier({ ...goal, spec: { ...goal.spec, limits: { ...limits } } }, 1000);
@@ -21,6 +27,18 @@ test("where several reasons apply, the contract's first wins", () => {
     return code;
   });
   expect(codes).toEqual(["tokens", "cost", "deadline", "turn_limit", "no_progress", "repeated_blocker"]);
+});
+
+test("the next step follows from the state, and work that is done is verified even past a limit", () => {
+  const after = (...events) => nextStep(reduceAll(goalOf({ limits: { attempts: 1 } }), events), 0);
+  const worked = [{ type: "attemptBegan" }, { type: "attemptEnded", madeProgress: true }];
+  const unmet = { type: "judged", judgement: { findings: [{ id: "c1", state: "unmet" }] } };
+  expect([after(), after({ type: "providerFailed", retryAt: 5 }), after(...worked), after(...worked, unmet)]).toEqual([
+    { kind: "attempt" },
+    { kind: "sleep", until: 5 },
+    { kind: "verify" },
+    { kind: "stop", reason: expect.objectContaining({ code: "attempt_limit" }) },
+  ]);
 });
 
 test("resuming grants the allowance again, unless the limit was raised", () => {
@@ -76,7 +94,7 @@ test("evidence is told again only when more than its timings changed", () => {
   const briefing = new Briefing();
   const goal = goalOf({ criteria: ["a"] });
   const tell = (evidence) =>
-    briefing.opening(withFindings(goal, [{ id: "c1", state: "unmet", evidence }])).includes(evidence);
+    briefing.opening(withFindings(goal, [{ id: "c1", state: "unmet", evidence }])).text.includes(evidence);
   const runs = [
     "3 failed (12ms)\n# duration_ms 40.5\nStart at 10:00:01",
     "3 failed (9ms)\n# duration_ms 7.25\nStart at 10:00:09",
@@ -87,10 +105,10 @@ test("evidence is told again only when more than its timings changed", () => {
 
 test("past the deadline a running tool gets a minute, and a request may finish", () => {
   const goal = goalOf({ limits: { deadline: new Date().toISOString() } });
-  const [tool, request] = [0, 1].map(() => new Supervision({ goal }, { role: "main" }));
-  request.admit("upkeep");
+  const [tool, request] = [0, 1].map(() => new Watchdog("main"));
+  request.askedToRequest();
   tool.observe({ type: "toolStart", name: "bash" });
-  const cutOffAfter = (ms) => [tool, request].map((run) => run.checkClock(Date.now() + ms) ?? run.cutOff?.by);
+  const cutOffAfter = (ms) => [tool, request].map((run) => run.cutOffAt(goal, Date.now() + ms)?.by);
   expect([cutOffAfter(20_000), cutOffAfter(61_000)]).toEqual([
     [undefined, undefined],
     ["limit", undefined],

@@ -1,3 +1,4 @@
+import { MODE_NAMES } from "../../goal/modes.ts";
 import { PACKAGE } from "../../protocol/package.ts";
 import { readSchemaFile } from "../../protocol/schema.ts";
 import type {
@@ -10,46 +11,53 @@ import type {
   RunnerName,
 } from "../../protocol/types.ts";
 import { validating } from "../../protocol/validate.ts";
-import type { Engine } from "../engine.ts";
-import * as commands from "./commands.ts";
-import * as queries from "./queries.ts";
+import type { Engine, Intent, RequestContext } from "../engine.ts";
+import { artifacts } from "./artifacts.ts";
+import { clear } from "./clear.ts";
+import { complete } from "./complete.ts";
+import { create } from "./create.ts";
+import { events } from "./events.ts";
+import { get } from "./get.ts";
+import { pause } from "./pause.ts";
+import { resume } from "./resume.ts";
+import { skip } from "./skip.ts";
+import { steer } from "./steer.ts";
+import { update } from "./update.ts";
+import { wait } from "./wait.ts";
+import { workerStatus, workerStop } from "./workers.ts";
 
 type Handlers = { [M in MethodName]: (params: Params<M>) => Promise<Result<M>> };
 
 /** The one way into the controller: validation, then the method's place in the queue. */
 export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | "session">): Call {
   const queued =
-    <P, R>(intent: Parameters<Engine["enqueue"]>[0], method: (engine: Engine, params: P) => R | Promise<R>) =>
-    (params: P): Promise<R> =>
-      engine.enqueue(intent, () => method(engine, params));
+    <P extends object, R>(intent: Intent, method: (context: RequestContext, params: P) => R | Promise<R>) =>
+    (params: P): Promise<R> => {
+      const { id, goalId = id } = params as { id?: string; goalId?: string };
+      return engine.enqueue(intent, (context) => method(context, params), goalId);
+    };
 
   const handlers: Handlers = {
     async initialize() {
-      const runners: RunnerName[] = (await engine.ports.runners["pi-subagents"].isAvailable())
-        ? ["pi", "pi-subagents"]
-        : ["pi"];
-      return {
-        protocolVersion: 1,
-        server: PACKAGE,
-        ...about,
-        capabilities: { modes: ["solo", "worker", "pipeline", "backlog"], runners },
-      };
+      const hasSubagents = await engine.ports.runners["pi-subagents"].isAvailable();
+      const runners: RunnerName[] = hasSubagents ? ["pi", "pi-subagents"] : ["pi"];
+      return { protocolVersion: 1, server: PACKAGE, ...about, capabilities: { modes: MODE_NAMES, runners } };
     },
     "rpc.discover": async () => readSchemaFile("openrpc.json") as DiscoverResult,
-    "goal/create": queued("create", commands.create),
-    "goal/get": queued("read", queries.get),
-    "goal/update": queued("write", commands.update),
-    "goal/pause": queued("write", commands.pause),
-    "goal/resume": queued("write", commands.resume),
-    "goal/steer": queued("write", commands.steer),
-    "goal/complete": queued("write", commands.complete),
-    "goal/clear": queued("write", commands.clear),
-    "goal/wait": (params) => queries.wait(engine, params),
-    "goal/events": queued("read", queries.events),
-    "goal/skip": queued("write", commands.skip),
-    "goal/artifacts": queued("read", queries.artifacts),
-    "worker/status": queued("read", queries.workerStatus),
-    "worker/stop": queued("write", queries.workerStop),
+    "goal/create": queued("create", create),
+    "goal/get": queued("read", get),
+    "goal/update": queued("write", update),
+    "goal/pause": queued("interrupt", pause),
+    "goal/resume": queued("write", resume),
+    "goal/steer": queued("write", steer),
+    "goal/complete": queued("interrupt", complete),
+    "goal/clear": queued("clear", clear),
+    "goal/wait": (params) => wait(engine, params),
+    "goal/events": queued("read", events),
+    "goal/skip": queued("write", skip),
+    "goal/artifacts": queued("read", artifacts),
+    "worker/status": queued("read", workerStatus),
+    "worker/stop": queued("write", workerStop),
   };
 
   return validating((method, params) => handlers[method](params));

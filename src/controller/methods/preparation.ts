@@ -1,97 +1,72 @@
-// Getting a goal ready to work: at creation, after an update and on resuming.
-
+// Getting a goal's workspace ready: at creation, and on resuming.
+import type { GoalEvent } from "../../goal/events.ts";
+import { reduce, reduceAll } from "../../goal/reducer.ts";
 import type { GoalState } from "../../goal/state.ts";
-import { GoalError, messageOf } from "../../protocol/errors.ts";
-import type { Worktree } from "../../protocol/types.ts";
-import { stagedMode } from "../modes/index.ts";
+import { GoalError } from "../../protocol/errors.ts";
+import { type ControllerContext, checkoutOf, type Services } from "../context.ts";
+import { modeOf } from "../modes/index.ts";
+import type { OnFailure } from "../modes/mode.ts";
 import { uncancellable } from "../ports/workspace.ts";
-import { type ControllerContext, workspaceOf } from "../step.ts";
 import { baseOf } from "../verification/changes.ts";
 import { protect, protectionAtResume } from "../verification/protection.ts";
 
-/** Git's and the file system's own failures, as the contract's error. */
-export async function orUnavailable<T>(action: () => Promise<T>): Promise<T> {
+/** Runs `action`. If it throws, what it has done is taken back, the last first, so that a refusal changes nothing. */
+export async function allOrNothing<T>(action: (onFailure: OnFailure) => Promise<T>): Promise<T> {
+  const undos: (() => Promise<void>)[] = [];
   try {
-    return await action();
+    return await action((undo) => void undos.unshift(undo));
   } catch (error) {
-    throw error instanceof GoalError ? error : new GoalError("unavailable", messageOf(error));
+    for (const undo of undos) await undo();
+    throw error;
   }
 }
 
-export function sessionModel({ ports }: ControllerContext): string {
-  const model = ports.model();
-  if (!model) throw new GoalError("unavailable", "Pi has no model. Log in to a provider, or choose one with --model.");
-  return model.name;
-}
-
-/** Refuses a goal whose models, runner or prompt are not there.  */
-export async function assertAvailable({ ports }: ControllerContext, goal: GoalState): Promise<void> {
-  const { mode, worker, evaluator } = goal.spec;
-  const usesRunner = mode !== "solo" || evaluator;
-  const inUse = [mode === "solo" ? undefined : worker.model, ...(evaluator ? [evaluator.model] : [])];
-  for (const name of [...inUse, ...(worker.model ? [worker.model] : [])]) {
-    const model = ports.model(name ?? goal.sessionModel);
-    if (!model) {
-      throw new GoalError(
-        "unavailable",
-        `Pi has no model ${name ?? goal.sessionModel}, or no credentials for it. Name one as provider/id.`,
-      );
-    }
-    if (goal.needsPrices && !model.hasPrices && inUse.includes(name)) {
-      throw new GoalError(
-        "unavailable",
-        `${model.name} has no prices, so a cost limit cannot hold. Limit its tokens instead.`,
-      );
-    }
-  }
-  if (usesRunner && !(await ports.runners[worker.runner].isAvailable())) {
-    throw new GoalError("unavailable", `The runner ${worker.runner} is not loaded in this Pi.`);
-  }
-  if (mode !== "solo") ports.workerTemplate();
-  ports.turnCap();
-}
-
-/** Refuses what cannot begin, and changes nothing. Returns the step that readies the workspace. */
-export async function validate(context: ControllerContext, goal: GoalState): Promise<() => Promise<GoalState>> {
-  const { git, files, cwd } = context.ports;
-  if (goal.spec.worktree && !(await git.head(uncancellable(cwd)))?.commit) {
+/** Refuses what cannot begin, and changes nothing. Returns the branch that the goal must work on, if any. */
+export async function validate(context: ControllerContext, goal: GoalState): Promise<string | undefined> {
+  const { git, files } = context.ports;
+  if (goal.spec.worktree && !(await git.head(checkoutOf(context)))?.commit) {
     throw new GoalError("unavailable", "A worktree needs a git repository with a commit.");
   }
-  if (goal.spec.protect.length > 0) await files.matching(uncancellable(cwd), goal.spec.protect);
-  const staged = await stagedMode(goal);
-  const branch = await staged?.validate(context, goal);
-
-  return async () => {
-    const enclosing = goal.spec.worktree ? await git.enclosingWorktree(uncancellable(cwd)) : null;
-    const opened =
-      goal.spec.worktree && !enclosing
-        ? await git.openWorktree(uncancellable(cwd), branch ?? `goal/${goal.key}`)
-        : null;
-    try {
-      if (branch && !opened) await git.switchTo(uncancellable(cwd), branch);
-      const workspace: Worktree | null =
-        opened?.tree ?? (enclosing && { ...enclosing, branch: branch ?? enclosing.branch });
-      const placed = { ...goal, workspace, ownsWorkspace: opened?.isNew ?? false };
-      const base = await baseOf(context, workspaceOf(placed, context.ports));
-      const guarded = { ...placed, base, protection: await protect(context, placed) };
-      return (await staged?.begin(context, guarded)) ?? guarded;
-    } catch (error) {
-      if (opened?.isNew) await git.dropWorktree(uncancellable(cwd), opened.tree, true);
-      throw error;
-    }
-  };
+  if (goal.spec.protect.length > 0) await files.matching(checkoutOf(context), goal.spec.protect);
+  return (await modeOf(goal)).validate?.(context, goal);
 }
 
-/** The stopped goal, with what the user did meanwhile taken into account. */
-export async function reopened(context: ControllerContext, goal: GoalState): Promise<GoalState> {
+export async function prepareWorkspace(
+  context: ControllerContext,
+  goal: GoalState,
+  branch: string | undefined,
+  onFailure: OnFailure,
+): Promise<GoalEvent[]> {
+  const { git } = context.ports;
+  const checkout = checkoutOf(context);
+  const enclosing = goal.spec.worktree ? await git.enclosingWorktree(checkout) : null;
+  const opensOne = goal.spec.worktree && !enclosing;
+  const opened = opensOne ? await git.openWorktree(checkout, branch ?? `goal/${goal.key}`) : null;
+  if (opened) onFailure(opened.undo);
+  else if (branch) onFailure(await git.switchTo(checkout, branch));
+
+  const workspace = opened?.tree ?? (enclosing && { ...enclosing, branch: branch ?? enclosing.branch });
+  const base = await baseOf(context, { ...checkout, cwd: workspace?.path ?? checkout.cwd });
+  const placed: GoalEvent = { type: "workspacePrepared", workspace, ownsWorkspace: opened?.isNew ?? false, base };
+  const events = [placed, ...(await protect(context, reduce(goal, placed)))];
+  return [...events, ...((await (await modeOf(goal)).begin?.(context, reduceAll(goal, events))) ?? [])];
+}
+
+/** Takes into account what the user did while the goal was stopped. */
+export async function prepareToResume(
+  context: ControllerContext,
+  goal: GoalState,
+  onFailure: OnFailure,
+): Promise<GoalEvent[]> {
+  if (!goal.isPrepared) return prepareWorkspace(context, goal, await validate(context, goal), onFailure);
   const { git, cwd } = context.ports;
-  if (goal.workspace && goal.workspace.path !== cwd) await git.openWorktree(uncancellable(cwd), goal.workspace.branch);
-  const next = (await (await stagedMode(goal))?.resume(context, goal)) ?? goal;
-  return { ...next, protection: await protectionAtResume(context, next) };
+  if (goal.workspace && goal.workspace.path !== cwd) await git.openWorktree(checkoutOf(context), goal.workspace.branch);
+  const events = (await (await modeOf(goal)).resume?.(context, goal, onFailure)) ?? [];
+  return [...events, ...(await protectionAtResume(context, goal))];
 }
 
 /** Removes a dropped goal's worktree, if the goal made it and it holds no unmerged work. */
-export async function tidyUp({ ports, ledger }: ControllerContext, goal: GoalState | null): Promise<void> {
+export async function tidyUp({ ports, ledger }: Services, goal: GoalState | null): Promise<void> {
   if (goal?.workspace && goal.ownsWorkspace && goal.workspace.path !== ledger.goal?.workspace?.path) {
     await ports.git.dropWorktree(uncancellable(ports.cwd), goal.workspace);
   }

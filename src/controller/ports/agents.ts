@@ -1,5 +1,6 @@
 // What the controller needs from whoever talks to a model: this session's agent, or a runner.
 import type { Fault } from "../../goal/faults.ts";
+import type { Message } from "../../prompts/index.ts";
 import type { RoleUsage, Worker } from "../../protocol/types.ts";
 
 interface Counts {
@@ -60,8 +61,8 @@ export type RequestKind = "turn" | "answer" | "upkeep";
 /** Watches one run. An agent must ask `admit` before every model request, and send none if refused. */
 export interface Supervisor {
   admit(kind: RequestKind): Promise<boolean>;
-  /** What the model must be told before its next request, or "". Each piece is given once. */
-  news(): Promise<string>;
+  /** What the model must be told before its next request, if anything. Each piece is given once. */
+  news(): Promise<Message | undefined>;
   observe(event: AgentEvent): void;
 }
 
@@ -79,20 +80,29 @@ export interface MainAgent {
   /** Resolves once no run, retry or compaction is going or about to, or on `signal` or the timeout. */
   idle(signal: AbortSignal, timeoutMs?: number): Promise<void>;
   /** Starts a run, or with a null prompt takes over the one that is going. Never rejects; resolves once it has ended. */
-  run(prompt: string | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd>;
+  run(prompt: Message | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd>;
   /** Adds a message to the transcript as soon as that starts no request. */
-  post(text: string): void;
+  post(message: Message): void;
+}
+
+/** What prompted a run of the main agent. */
+export interface RunOrigin {
+  byUser: boolean;
+  /** The subagents whose end prompted it. */
+  subagents: string[];
+  /** When Pi last began a run for a prompt. 0 if that was before the controller loaded. */
+  beganAt: number;
 }
 
 /** What the main agent tells the controller about runs that no attempt has taken. */
 export interface ChatObserver {
   /** The user sent a message. True keeps it from the main agent. */
   userSpoke(text: string): Promise<boolean>;
-  /** A run begins. Returns what the model should know first, or "". */
-  runBegins(): string;
-  /** Before each request. `subagents` are the runs whose end prompted it. False refuses it. */
-  beforeRequest(origin: { byUser: boolean; subagents: string[] }): boolean;
-  usesTools(): void;
+  /** A run begins. Returns what the model should know first. */
+  runBegins(): Message | undefined;
+  /** Before each request. False refuses it. */
+  beforeRequest(origin: RunOrigin): boolean;
+  usesTools(origin: Pick<RunOrigin, "beganAt">): void;
   spent(spend: Spend): void;
   compacted(kept: string): void;
   /** Whether Pi may pay to keep the cache of the goal's last request warm. */
@@ -122,4 +132,15 @@ export interface Runner {
 export interface Subagent extends Pick<Worker, "id" | "role" | "model" | "pid"> {
   /** Resolves once the run has ended, or has had its time to. */
   stop(): Promise<void>;
+}
+
+export type Ending = Pick<Worker, "output" | "error"> & { state: Exclude<Worker["state"], "running"> };
+
+export interface SubagentObserver {
+  started(subagent: Subagent): void;
+  /** `usage` and `turns` are what was spent since the last call. */
+  progressed(id: string, progress: { usage: RoleUsage; turns: number; currentTool: string | null; at: number }): void;
+  ended(id: string, ending: Ending & { sessionFile: string | undefined }): void;
+  /** While the goal's own worker runs, the model may launch no other. */
+  hasOwnWorker(): boolean;
 }

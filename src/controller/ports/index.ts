@@ -2,7 +2,7 @@
 import type { Criterion, Finding, RunnerName, Settings } from "../../protocol/types.ts";
 import type { MainAgent, Runner, Spend } from "./agents.ts";
 import type { Store } from "./store.ts";
-import type { Backlogs, Files, Git } from "./workspace.ts";
+import type { Backlogs, Files, Git, Place } from "./workspace.ts";
 
 export interface ModelInfo {
   name: string;
@@ -18,7 +18,7 @@ export interface Ports {
   files: Files;
   git: Git;
   backlogs: Backlogs;
-  runChecks(cwd: string, criteria: Criterion[], signal: AbortSignal): Promise<Finding[]>;
+  runChecks(place: Place, criteria: Criterion[]): Promise<Finding[]>;
   /** The project's own build, lint and test commands. */
   projectChecks(cwd: string): Criterion[];
   /** A model that Pi has credentials for. Without a name, the session's. */
@@ -35,4 +35,6 @@ export interface Ports {
   subagentSurvives(id: string, pid: number): boolean;
   /** Headless runs stop between attempts once they have used this many turns. */
   turnCap(): number;
+  /** Writes a bug of ours, with its stack, to a log. Returns the log's path. */
+  logBug(error: unknown): string;
 }

@@ -10,6 +10,10 @@ export interface Store {
   readonly state: SessionState;
   /** The last moment at which a crashed writer's work may have changed files. */
   readonly lastBusyAt: number;
+  /** Whether a read has found damage in the journal. */
+  readonly isDamaged: boolean;
+  /** Sets a damaged journal aside, and begins a new one with no goal. */
+  startAfresh(): void;
   exists(): boolean;
   /** False while another live process holds the lock. */
   lock(): boolean;

@@ -36,7 +36,8 @@ export interface Git {
   diff(place: Place, commit: string | null): Promise<string>;
   /** Throws unless a commit could be made on a branch of this name. */
   assertCanCommit(place: Place, branch?: string): Promise<void>;
-  switchTo(place: Place, branch: string): Promise<void>;
+  /** Returns the way back. If it fails, the checkout is where it was. */
+  switchTo(place: Place, branch: string): Promise<() => Promise<void>>;
   /** Commits every change but those to `except`. Does nothing if there is none. */
   commit(place: Place, message: string, except?: string[]): Promise<void>;
   /** Merges `branch` in. Returns the files left in conflict. */
@@ -45,8 +46,8 @@ export interface Git {
   conflicts(place: Place): Promise<string[]>;
   /** The linked worktree that `cwd` lies in, if it does. */
   enclosingWorktree(place: Place): Promise<Worktree | null>;
-  /** The worktree for `branch` under `<repo>-worktrees/`, made from HEAD if it is not there. */
-  openWorktree(place: Place, branch: string): Promise<{ tree: Worktree; isNew: boolean }>;
+  /** The worktree for `branch` under `<repo>-worktrees/`, made from HEAD if it is not there. `undo` removes what was made. */
+  openWorktree(place: Place, branch: string): Promise<{ tree: Worktree; isNew: boolean; undo(): Promise<void> }>;
   /** Removes it, unless it holds work that `cwd` lacks. Files that git ignores count as work unless `isScratch`. */
   dropWorktree(place: Place, worktree: Worktree, isScratch?: boolean): Promise<void>;
 }

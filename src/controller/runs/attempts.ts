@@ -1,12 +1,12 @@
 // The two ways of making an attempt: this session's agent, or a worker.
 import type { Spec } from "../../goal/spec.ts";
-import { reported } from "../../goal/transitions.ts";
 import { fenced, fill, paragraphs, prompt } from "../../prompts/index.ts";
 import { OUTPUT_CHARS, truncate } from "../../text/strings.ts";
-import { type Step, StepInterrupted } from "../step.ts";
+import { StepInterrupted } from "../interruption.ts";
+import type { Step } from "../step.ts";
 import { Briefing, taskOf } from "./briefing.ts";
 import { runJob } from "./jobs.ts";
-import { Supervision } from "./run.ts";
+import { Run } from "./run.ts";
 
 export interface StatusReport {
   status: "complete" | "blocked" | "waiting";
@@ -21,14 +21,15 @@ const REPLY_CHARS = 100_000;
 /** With `takeOver`, the run that is going becomes the attempt, before this returns its promise. */
 export async function mainAttempt(step: Step, takeOver: boolean): Promise<void> {
   const { briefing } = step.history;
-  const run = new Supervision(step, { role: "main", reportTool: "update_goal", briefing });
-  const opening = takeOver ? null : run.deliver(briefing.opening(step.goal));
+  const run = new Run(step, { role: "main", reportTool: "update_goal", briefing });
+  const opening = takeOver ? null : run.opening(briefing.opening(step.goal));
   const end = await run.watch((signal) => step.ports.main.run(opening, run, signal));
   noteReply(step, run);
   run.assertUnhindered(end);
   if (end.kind === "crashed") throw StepInterrupted.stop("worker_error", `${end.error} Restart Pi, then resume.`);
   if (run.cutOff) {
-    briefing.note(prompt("stalled", { what: run.cutOff.during, seconds: step.goal.spec.limits.idleSec ?? 0 }));
+    const values = { what: run.cutOff.during, seconds: step.goal.spec.limits.idleSec ?? 0 };
+    briefing.note({ text: prompt("stalled", values), summary: `a silent ${values.what} was ended` });
     throw new StepInterrupted({ kind: "stalled" });
   }
   followReport(step, run, briefing);
@@ -40,7 +41,7 @@ export async function workerAttempt(step: Step, assignment = "", cwd?: string): 
   const template = ports.workerTemplate();
   const briefing = new Briefing((spec) => paragraphs(workerBrief(spec, template), assignment));
   const lastReport = goal.report && prompt("last-report", { report: fenced("report", goal.report) });
-  const opening = paragraphs(briefing.opening(goal), lastReport);
+  const opening = paragraphs(briefing.opening(goal).text, lastReport);
   const run = await runJob(step, { role: "worker", prompt: opening, reportTool: "update_goal", briefing, cwd });
   noteReply(step, run);
   followReport(step, run, briefing);
@@ -54,13 +55,13 @@ export function workerBrief(spec: Spec, template: string | undefined): string {
   return paragraphs(fill(template, task), ...missing.map(([, text]) => text));
 }
 
-function noteReply(step: Step, run: Supervision): void {
+function noteReply(step: Step, run: Run): void {
   const reply = paragraphs(run.reply, (run.report as StatusReport | undefined)?.note);
   step.history.trace.reply = truncate(reply, REPLY_CHARS);
-  step.record((goal) => reported(goal, reply));
+  step.record({ type: "reported", text: reply });
 }
 
-function followReport(step: Step, run: Supervision, briefing: Briefing): void {
+function followReport(step: Step, run: Run, briefing: Briefing): void {
   const report = run.report as StatusReport | undefined;
   const note = report?.note?.trim() ? truncate(report.note, OUTPUT_CHARS) : null;
   if (report?.status === "blocked") {
@@ -74,6 +75,5 @@ function followReport(step: Step, run: Supervision, briefing: Briefing): void {
     throw new StepInterrupted({ kind: "waiting", seconds, note });
   }
   // A claim about an older revision says nothing about this one.
-  if (report?.status === "complete" && briefing.knows(step.goal.spec))
-    step.record((goal) => ({ ...goal, claimed: true }));
+  if (report?.status === "complete" && briefing.knows(step.goal.spec)) step.record({ type: "claimedComplete" });
 }

@@ -1,11 +1,10 @@
 import type { Spec } from "../../goal/spec.ts";
 import type { GoalState } from "../../goal/state.ts";
-import { fenced, paragraphs, prompt, taskValues } from "../../prompts/index.ts";
+import { fenced, goOn, joined, type Message, paragraphs, prompt, taskValues } from "../../prompts/index.ts";
 import type { Finding, Verdict } from "../../protocol/types.ts";
 import { digest, EVIDENCE_CHARS, truncate } from "../../text/strings.ts";
 import { RecentSet } from "./recent-set.ts";
 
-export const NOT_JUDGED = "Not judged: the evaluator has not been asked.";
 const FEEDBACK_CHARS = 12_000;
 
 /** Timings and clock times, which differ between runs that fail in the same way. */
@@ -24,7 +23,7 @@ export class Briefing {
   #told: { spec: Spec; brief: string } | undefined;
   #firstBrief = "";
   #steersTold = 0;
-  #notes: string[] = [];
+  #notes: Message[] = [];
   #verdict: Verdict | null = null;
   #verdictGist = "";
   #evidence = new RecentSet(1000);
@@ -44,8 +43,8 @@ export class Briefing {
     this.#evidence = new RecentSet(1000);
   }
 
-  note(text: string): void {
-    if (!this.#notes.includes(text)) this.#notes.push(text);
+  note(message: Message): void {
+    if (!this.#notes.some(({ text }) => text === message.text)) this.#notes.push(message);
   }
 
   knows(spec: Spec): boolean {
@@ -53,41 +52,50 @@ export class Briefing {
   }
 
   /** What cannot wait for the next attempt. */
-  news(goal: GoalState): string {
+  news(goal: GoalState): Message | undefined {
     const brief = this.knows(goal.spec) ? "" : this.#brief(goal.spec);
     this.#firstBrief ||= brief;
-    const edited = brief && this.#told && prompt("edited");
+    const edited = !!brief && this.#told && { text: prompt("edited"), summary: "edited" };
     this.#told = { spec: goal.spec, brief: brief || (this.#told?.brief ?? "") };
     const steers = Object.entries(goal.steers)
       .filter(([number]) => Number(number) >= this.#steersTold)
-      .map(([, message]) => prompt("steer", { message: fenced("message", message) }));
+      .map(([, message]) => ({ text: prompt("steer", { message: fenced("message", message) }), summary: message }));
     this.#steersTold = goal.steersSent;
-    return paragraphs(edited, brief, ...this.#notes.splice(0), ...steers);
+    return joined(
+      edited,
+      !!brief && { text: brief, summary: goal.spec.objective },
+      ...this.#notes.splice(0),
+      ...steers,
+    );
   }
 
   /** The prompt that begins an attempt. */
-  opening(goal: GoalState): string {
+  opening(goal: GoalState): Message {
     const warns = goal.streaks.noProgress > 0 && !this.#warned;
     this.#warned = goal.streaks.noProgress > 0;
-    return paragraphs(this.news(goal), this.#feedback(goal), warns && prompt("no-progress")) || prompt("continue");
+    const warning = warns && { text: prompt("no-progress"), summary: "no progress" };
+    return joined(this.news(goal), this.#feedback(goal), warning) ?? goOn();
   }
 
-  #feedback({ verdict, spec }: GoalState): string {
-    if (!verdict || (verdict === this.#verdict && this.#verdictGist)) return "";
+  #feedback({ verdict, spec }: GoalState): Message | undefined {
+    if (!verdict || (verdict === this.#verdict && this.#verdictGist)) return undefined;
     this.#verdict = verdict;
     const isCurrent = (id: string): boolean =>
       verdict.stage !== undefined || id === "objective" || id === "protect" || spec.criteria.some((c) => c.id === id);
-    const open = verdict.criteria.filter((f) => f.state !== "met" && f.evidence !== NOT_JUDGED && isCurrent(f.id));
-    if (open.length === 0) return "";
+    const open = verdict.criteria.filter((f) => f.state !== "met" && !f.pending && isCurrent(f.id));
+    if (open.length === 0) return undefined;
     const gists = open.map(({ id, state, evidence }) => `${id} ${state} ${evidence.replace(NOISE, "")}`);
     const isSame = gists.join() === this.#verdictGist;
     this.#verdictGist = gists.join();
-    if (isSame) return prompt("same-verdict");
+    if (isSame) return { text: prompt("same-verdict"), summary: "same verdict" };
     const room = Math.min(EVIDENCE_CHARS, Math.max(200, Math.floor(FEEDBACK_CHARS / open.length)));
     const describe = ({ id, state, evidence }: Finding, index: number): string =>
       this.#evidence.add(digest(gists[index] ?? ""))
         ? `${id} is ${state}:\n${fenced("evidence", truncate(evidence, room, 0.2))}`
         : `${id} is ${state}, as you were told before.`;
-    return prompt("unmet", { findings: open.map(describe).join("\n") });
+    return {
+      text: prompt("unmet", { findings: open.map(describe).join("\n") }),
+      summary: `verdict: ${open.map(({ id, state }) => `${id} ${state}`).join(", ")}`,
+    };
   }
 }

@@ -1,12 +1,11 @@
 // Runs in a fresh context: workers, and those who only read and answer.
 import { randomUUID } from "node:crypto";
 import { requestBarrier } from "../../goal/rules.ts";
-import { counted } from "../../goal/transitions.ts";
-import type { Job, ReportTool, RunEnd } from "../ports/agents.ts";
-import { type Step, StepInterrupted } from "../step.ts";
-import type { Ending } from "../worker-registry.ts";
+import { StepInterrupted } from "../interruption.ts";
+import type { Ending, Job, ReportTool, RunEnd } from "../ports/agents.ts";
+import type { Step } from "../step.ts";
 import type { Briefing } from "./briefing.ts";
-import { Supervision } from "./run.ts";
+import { Run } from "./run.ts";
 
 export interface JobOrder {
   /** `evaluator`, or the role of a worker. */
@@ -23,7 +22,7 @@ export function modelFor({ goal }: Step, role: string): string {
 }
 
 /** Runs one job to its end. Throws a setback unless the model stopped by itself. */
-export async function runJob(step: Step, { role, prompt, reportTool, briefing, cwd }: JobOrder): Promise<Supervision> {
+export async function runJob(step: Step, { role, prompt, reportTool, briefing, cwd }: JobOrder): Promise<Run> {
   const { spec } = step.goal;
   const barrier = requestBarrier(step.goal, Date.now());
   if (barrier) throw new StepInterrupted({ kind: "limit", reason: barrier });
@@ -37,7 +36,7 @@ export async function runJob(step: Step, { role, prompt, reportTool, briefing, c
     const { pid, sessionFile } = process;
     step.workers.started({ id, role, runner: spec.worker.runner, model, pid, sessionFile }, { owner: "worker" });
   };
-  const run = new Supervision(step, {
+  const run = new Run(step, {
     role: isWorker ? "worker" : "evaluator",
     reportTool,
     briefing,
@@ -47,7 +46,7 @@ export async function runJob(step: Step, { role, prompt, reportTool, briefing, c
   });
   const job: Job = {
     id,
-    prompt: briefing ? run.deliver(prompt) : prompt,
+    prompt: briefing ? run.opening({ text: prompt, summary: "" }).text : prompt,
     model,
     cwd: cwd ?? step.cwd,
     readOnly: reportTool !== "update_goal",
@@ -57,15 +56,15 @@ export async function runJob(step: Step, { role, prompt, reportTool, briefing, c
   const ending = endingOf(step, run, end);
   enlist({ pid: null, sessionFile: null });
   step.workers.ended(id, ending);
-  step.ports.reportSpend(role, model, run.spend);
+  step.ports.reportSpend(role, model, run.meter.total);
   if (ending.state === "stopped") step.ports.sweep(id);
   run.assertUnhindered(end);
   if (ending.error) throw new StepInterrupted({ kind: "failed", error: ending.error });
-  if (isWorker) step.decide((goal) => counted(goal, { workerFailures: 0 }));
+  if (isWorker) step.decide({ type: "workerSucceeded" });
   return run;
 }
 
-function endingOf(step: Step, run: Supervision, end: RunEnd): Ending {
+function endingOf(step: Step, run: Run, end: RunEnd): Ending {
   const note = (run.report as { note?: string } | undefined)?.note;
   const output = [run.reply, note].filter(Boolean).join("\n\n");
   if (run.cutOff?.by === "silence") {
@@ -78,6 +77,7 @@ function endingOf(step: Step, run: Supervision, end: RunEnd): Ending {
       error: `It timed out, with no answer after ${run.assignment.timeoutSec} seconds.`,
     };
   }
-  if (step.signal.aborted || run.wasRefused || end.kind === "aborted") return { state: "stopped", output, error: null };
+  if (step.signal.aborted || run.gate.hasRefused || end.kind === "aborted")
+    return { state: "stopped", output, error: null };
   return "error" in end ? { state: "failed", output, error: end.error } : { state: "completed", output, error: null };
 }

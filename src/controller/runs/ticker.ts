@@ -1,7 +1,7 @@
 import { idleMsOf, requestBarrier } from "../../goal/rules.ts";
 import { usageOf } from "../../goal/state.ts";
 import type { Step } from "../step.ts";
-import { markBusy } from "./run.ts";
+import { markBusy } from "./busy-mark.ts";
 
 const TICK_MS = 250;
 
@@ -10,7 +10,7 @@ export function startTicker(currentStep: () => Step): () => void {
   let lastSent = "";
   const tick = (): void => {
     const step = currentStep();
-    const { goal, workers, runs } = step;
+    const { goal, workers, goingRuns: runs } = step;
     const now = Date.now();
     for (const run of runs) run.checkClock(now);
     const { idleSec } = goal.spec.limits;
@@ -23,8 +23,8 @@ export function startTicker(currentStep: () => Step): () => void {
     }
     markBusy(step);
 
-    const run = [...runs].at(-1);
-    const [currentTool, workerId] = [run?.currentTool ?? null, run?.assignment.workerId ?? null];
+    const run = runs.at(-1);
+    const [currentTool, workerId] = [run?.currentTool ?? null, run?.workerId ?? null];
     const news = JSON.stringify([goal.spent, goal.turns, currentTool, workerId]);
     if (news !== lastSent && !step.signal.aborted) {
       step.ledger.announce({

@@ -1,7 +1,6 @@
 import { fenced, paragraphs } from "../../prompts/index.ts";
 import type { Finding } from "../../protocol/types.ts";
 import { truncate } from "../../text/strings.ts";
-import { uncancellable } from "../ports/workspace.ts";
 import type { Step } from "../step.ts";
 import type { Trace } from "../work-history.ts";
 import { changedFiles } from "./changes.ts";
@@ -15,11 +14,10 @@ interface Section {
 
 /** What a judge is shown of the work, in at most `roomBytes`, saying what was cut. */
 export async function evidenceOf(step: Step, checks: Finding[], roomBytes: number): Promise<string> {
-  const { goal, cwd, ports } = step;
+  const { goal, ports } = step;
   const { trace } = step.history;
-  const files =
-    (await changedFiles(step, goal)) ?? (await ports.files.writtenSince(uncancellable(cwd), goal.createdAt));
-  const diff = goal.base ? await ports.git.diff(uncancellable(cwd), goal.base.commit) : "";
+  const files = (await changedFiles(step, goal)) ?? (await ports.files.writtenSince(step, goal.createdAt));
+  const diff = goal.base ? await ports.git.diff(step, goal.base.commit) : "";
   const caveat = diff && goal.base?.dirtyFile && "[This also shows edits that were uncommitted before the goal began.]";
   const sections: Section[] = [
     { name: "user-messages", text: Object.values(goal.steers).join("\n\n"), headShare: 0 },

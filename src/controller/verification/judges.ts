@@ -1,11 +1,13 @@
 // Asking a model for a verdict: the evaluator, and the pipeline's reviewers.
+
+import type { Judgement } from "../../goal/events.ts";
 import { faultKind } from "../../goal/faults.ts";
-import type { Judgement } from "../../goal/transitions.ts";
 import { fenced, paragraphs, prompt, taskValues } from "../../prompts/index.ts";
 import type { Criterion, Finding } from "../../protocol/types.ts";
 import { EVIDENCE_CHARS, oneLine, truncate } from "../../text/strings.ts";
+import { StepInterrupted } from "../interruption.ts";
 import { type JobOrder, modelFor, runJob } from "../runs/jobs.ts";
-import { type Step, StepInterrupted } from "../step.ts";
+import type { Step } from "../step.ts";
 
 export interface Task {
   objective: string;
@@ -38,7 +40,7 @@ export async function answerFrom<T>(
   let reply = "";
   for (const text of [order.prompt, paragraphs(order.prompt, reminder)]) {
     const run = await runJob(step, { ...order, prompt: text });
-    if (run.report !== undefined && isUsable(run.report as T)) return run.report as T;
+    if (run.report && isUsable(run.report as T)) return run.report as T;
     reply = run.reply;
   }
   const answer = order.reportTool === "submit_plan" ? "plan" : "verdict";

@@ -1,6 +1,7 @@
+import { usesSessionAgent } from "../../goal/modes.ts";
 import { deadlineOf, idleMsOf, requestBarrier } from "../../goal/rules.ts";
-import { waiting } from "../../goal/transitions.ts";
-import { type Step, StepInterrupted } from "../step.ts";
+import { StepInterrupted } from "../interruption.ts";
+import type { Step } from "../step.ts";
 import type { Tracked } from "../worker-registry.ts";
 
 /** Holds a verification while runs that the model or the user started may still change the workspace. */
@@ -16,12 +17,13 @@ export async function waitForSubagents(step: Step): Promise<void> {
   while (holding().length > 0) {
     const reason = requestBarrier(step.goal, Date.now());
     if (reason) throw new StepInterrupted({ kind: "limit", reason });
-    if (step.goal.waitingFor?.kind !== "subagent") step.decide((goal) => waiting(goal, "subagent", null, null));
+    if (step.goal.waitingFor?.kind !== "subagent")
+      step.decide({ type: "waitBegan", kind: "subagent", until: null, note: null });
     const { state } = ledger;
     const lookAgainAt = Math.min(deadlineOf(step.goal), ...holding().map(silentAt));
     await ledger.changes.until(() => ledger.state !== state, Math.max(lookAgainAt - Date.now(), 250), signal);
     signal.throwIfAborted();
   }
   // A subagent's end starts a run of the main agent, which takes the loop over and so aborts this step.
-  if (step.goal.waitingFor && step.goal.spec.mode === "solo") await step.mainAgentIdle();
+  if (step.goal.waitingFor && usesSessionAgent(step.goal.spec)) await step.mainAgentIdle();
 }

@@ -1,16 +1,23 @@
-import { type Judgement, withFindings } from "../../goal/transitions.ts";
+import type { Judgement } from "../../goal/events.ts";
 import type { Finding } from "../../protocol/types.ts";
-import { NOT_JUDGED } from "../runs/briefing.ts";
-import { type Step, StepInterrupted } from "../step.ts";
+import { StepInterrupted } from "../interruption.ts";
+import type { Step } from "../step.ts";
 import { evidenceOf } from "./evidence.ts";
 import { judge, type Task } from "./judges.ts";
 import { protectionFindings } from "./protection.ts";
+
+const NOT_JUDGED = {
+  state: "unknown",
+  by: "evaluator",
+  evidence: "Not judged: the evaluator has not been asked.",
+  pending: true,
+} as const;
 
 /** What a machine can decide: the protected files, then the checks. */
 export async function runChecks(step: Step, { criteria }: Pick<Task, "criteria">): Promise<Finding[]> {
   const before = await protectionFindings(step, step.goal);
   const checks = criteria.filter(({ check }) => check);
-  const results = await step.ports.runChecks(step.cwd, checks, step.signal);
+  const results = await step.ports.runChecks(step, checks);
   // A check runs code that the model wrote, which can change them as well.
   return [...(allMet(before) && checks.length > 0 ? await protectionFindings(step, step.goal) : before), ...results];
 }
@@ -36,8 +43,7 @@ export async function verify(step: Step, task: Task): Promise<Judgement> {
     return { findings: withChecks(ids.map((id) => ({ id, state: claimed ? "met" : "unmet", by: "model", evidence }))) };
   }
 
-  const pending = (ids: string[]): Finding[] =>
-    withChecks(ids.map((id) => ({ id, state: "unknown", by: "evaluator", evidence: NOT_JUDGED })));
+  const pending = (ids: string[]): Finding[] => withChecks(ids.map((id) => ({ id, ...NOT_JUDGED })));
   if (!allMet(checked)) return { findings: pending(unchecked) };
   const ids = ["objective", ...unchecked];
   step.history.saveTrace();
@@ -50,7 +56,7 @@ export async function verify(step: Step, task: Task): Promise<Judgement> {
     });
     return { findings: withChecks(findings), blocker };
   } catch (error) {
-    if (error instanceof StepInterrupted) step.decide((goal) => withFindings(goal, pending(ids)));
+    if (error instanceof StepInterrupted) step.decide({ type: "verificationCutShort", findings: pending(ids) });
     throw error;
   }
 }

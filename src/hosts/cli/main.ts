@@ -1,10 +1,10 @@
 // goalctl: the commands and their options. Each command's code loads when it runs.
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { GoalError, messageOf } from "../../protocol/errors.ts";
+import { EXIT } from "../../protocol/exit-codes.ts";
 import { PACKAGE } from "../../protocol/package.ts";
 import { UsageError } from "../../text/options.ts";
 import { stripControls } from "../../text/strings.ts";
-import { EXIT } from "./output.ts";
 import type { RemoteCommand } from "./remote.ts";
 
 const split = process.argv.indexOf("--");

@@ -1,11 +1,3 @@
-import type { Goal } from "../../protocol/types.ts";
-
-export const EXIT = { complete: 0, failed: 1, usage: 2, stoppedShort: 4 };
-
-export function exitCodeOf(goal: Goal | null): number {
-  return goal?.status === "complete" ? EXIT.complete : EXIT.stoppedShort;
-}
-
 /** JSON leaves the C1 controls as they are, and a terminal may obey them. */
 export function printJson(value: unknown): void {
   console.log(

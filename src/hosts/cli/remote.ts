@@ -1,11 +1,12 @@
 // The commands that act on a Pi that is already running.
 import { describeRunning } from "../../../clients/typescript/attach.ts";
 import { attach, type Goal, type GoalClient, list } from "../../../clients/typescript/index.ts";
+import { exitCodeOf } from "../../protocol/exit-codes.ts";
 import { describeGoal, describeWorker, stateOf } from "../../text/describe.ts";
 import { addedTo, durationMs, limitsFrom, UsageError } from "../../text/options.ts";
 import { stripControls } from "../../text/strings.ts";
 import { folderOf } from "../launch.ts";
-import { exitCodeOf, printJson } from "./output.ts";
+import { printJson } from "./output.ts";
 import { Progress } from "./progress.ts";
 import { givenSpec, type SpecOptions, wholeSpec } from "./spec.ts";
 

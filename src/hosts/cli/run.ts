@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { folderOfSession } from "../../os/paths.ts";
+import { EXIT, exitCodeOf } from "../../protocol/exit-codes.ts";
 import { UsageError } from "../../text/options.ts";
 import { stripControls } from "../../text/strings.ts";
 import { folderOf, type LaunchOptions, launch, onEndSignal, programOf } from "../launch.ts";
 import { begin, type Order } from "./order.ts";
-import { EXIT, exitCodeOf, shellWords } from "./output.ts";
+import { shellWords } from "./output.ts";
 import { Progress } from "./progress.ts";
 import { givenSpec, type SpecOptions, wholeSpec } from "./spec.ts";
 

@@ -41,22 +41,21 @@ export function createHandlers(
     const cwd = policy.folder(given);
     const id = spec.id ?? randomUUID();
     policy.assertNoChecks(spec);
-    if (fleet.has(id)) {
-      const { goal, seq, cwd: folder } = await fleet.current(id);
-      if (goal.objective === spec.objective && folder === cwd) return { goal, seq };
-      throw new GoalError("goal_exists", `This server has another goal with the id ${id}.`);
-    }
+    const known = fleet.has(id) ? await fleet.current(id) : undefined;
+    if (known && known.cwd !== cwd) throw new GoalError("goal_exists", `Goal ${id} works in ${known.cwd}.`);
     const rest = await others(id);
     const starts = spec.start !== false;
     const mayGetWorktree = spec.worktree ?? spec.mode === "pipeline";
     // Even a paused backlog switches its folder's branch.
-    if (starts || spec.mode === "backlog") policy.assertRoom(rest, mayGetWorktree ? undefined : cwd);
-    if (spec.limits?.costUsd !== undefined) policy.capped(rest, spec.limits);
+    const needsRoom = spec.mode === "backlog" || (starts && !known);
+    if (needsRoom) policy.assertRoom(rest, mayGetWorktree ? undefined : cwd);
+    if (spec.limits?.costUsd !== undefined && !known) policy.capped(rest, spec.limits);
     const begin = async (client: GoalClient): Promise<GoalResult> => {
-      // Only Pi knows where the goal will work, and what its default cost limit is.
-      const looksFirst = mayGetWorktree || policy.capsCost;
+      // Only Pi knows where the goal will work, and what its default cost limit is, and whether this is a retry.
+      const looksFirst = mayGetWorktree || policy.capsCost || known;
       const created = await client.create({ ...spec, id, start: starts && !looksFirst });
-      if (!looksFirst) return created;
+      if (!looksFirst || created.goal.createdAt === known?.goal.createdAt) return created;
+      if (known) fleet.spentByCleared += known.goal.usage.costUsd;
       try {
         if (starts) policy.assertRoom(rest, workFolder({ goal: created.goal, cwd }));
         const limits = policy.capped(rest, spec.limits, created.goal, true);

@@ -2,8 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Condition } from "../../async/condition.ts";
-import type { SubagentObserver } from "../../controller/chat-observer.ts";
-import type { Ending } from "../../controller/worker-registry.ts";
+import type { Ending, SubagentObserver } from "../../controller/ports/agents.ts";
 import { startTimeOf } from "../../os/processes.ts";
 import { type ExtensionAPI, type ExtensionContext, textOf } from "../../pi/api.ts";
 import { ask } from "./bus.ts";
@@ -79,6 +78,11 @@ export class SubagentTracker {
       this.#end(runId, success ? "completed" : wasStopped ? "stopped" : "failed", summary, error, results);
     });
     this.#followForegroundRuns(ctx);
+    pi.on("tool_call", ({ toolName, input }) => {
+      const launches = toolName === "subagent" && (!("action" in input) || input.action === "resume");
+      if (!launches || !observer.hasOwnWorker()) return undefined;
+      return { block: true, reason: "The goal's worker is running. Launch no other until it has ended." };
+    });
   }
 
   started({ id, sessionId, agent = "subagent", pid, asyncDir, parentWorkflowRunId }: StartedEvent): void {

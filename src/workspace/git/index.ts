@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { Git, Place } from "../../controller/ports/workspace.ts";
+import { type Git, type Place, uncancellable } from "../../controller/ports/workspace.ts";
 import { GoalError } from "../../protocol/errors.ts";
 import { listed, runGit, succeeds, tryGit } from "./run.ts";
 import { dropWorktree, enclosingWorktree, hasBranch, openWorktree } from "./worktrees.ts";
@@ -63,13 +63,23 @@ export const git: Git = {
   },
 
   async switchTo(place, branch) {
-    if ((await runGit(place, ["branch", "--show-current"])) === branch) return;
-    await runGit(place, [
-      "switch",
-      "--no-overwrite-ignore",
-      ...((await hasBranch(place, branch)) ? [] : ["--create"]),
-      branch,
-    ]);
+    const current = await runGit(place, ["branch", "--show-current"]);
+    if (current === branch) return async () => {};
+    const origin = current ? [current] : ["--detach", await runGit(place, ["rev-parse", "HEAD"])];
+    const isNew = !(await hasBranch(place, branch));
+    const goBack = async (): Promise<void> => {
+      const cleanUp = uncancellable(place.cwd);
+      await tryGit(cleanUp, ["-c", "core.hooksPath=/dev/null", "switch", "--no-overwrite-ignore", ...origin]);
+      if (isNew) await tryGit(cleanUp, ["branch", "--delete", branch]);
+    };
+    try {
+      await runGit(place, ["switch", "--no-overwrite-ignore", ...(isNew ? ["--create"] : []), branch]);
+    } catch (error) {
+      // A post-checkout hook fails, or is ended, after git has switched.
+      await goBack();
+      throw error;
+    }
+    return goBack;
   },
 
   async commit(place, message, except = []) {

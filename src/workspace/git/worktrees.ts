@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Place } from "../../controller/ports/workspace.ts";
+import { type Git, type Place, uncancellable } from "../../controller/ports/workspace.ts";
 import type { Worktree } from "../../protocol/types.ts";
-import { runGit, succeeds } from "./run.ts";
+import { runGit, succeeds, tryGit } from "./run.ts";
 
 /** The main tree comes first. */
 async function worktrees(place: Place): Promise<Worktree[]> {
@@ -27,19 +27,27 @@ export async function enclosingWorktree(place: Place): Promise<Worktree | null> 
 }
 
 /** Its `path` is the folder that stands where `cwd` does in its own tree. */
-export async function openWorktree(place: Place, branch: string): Promise<{ tree: Worktree; isNew: boolean }> {
+export async function openWorktree(place: Place, branch: string): ReturnType<Git["openWorktree"]> {
   const [main, ...linked] = await worktrees(place);
   const known = linked.find((tree) => tree.branch === branch)?.path;
   const root = known ?? join(`${main?.path}-worktrees`, branch.replace(/[^\p{L}\p{N}_-]+/gu, "-"));
   // A worker may have left another branch checked out in it.
   const isNew = !existsSync(join(root, ".git"));
-  if (isNew) {
-    const source = (await hasBranch(place, branch)) ? [root, branch] : ["-b", branch, root];
-    await runGit(place, ["worktree", "add", ...(known ? ["--force"] : []), ...source]);
+  const hadBranch = await hasBranch(place, branch);
+  const undo = async (): Promise<void> => {
+    if (isNew) await tryGit(uncancellable(place.cwd), ["worktree", "remove", "--force", "--force", root]);
+    if (isNew && !hadBranch) await tryGit(uncancellable(place.cwd), ["branch", "--delete", branch]);
+  };
+  try {
+    const source = hadBranch ? [root, branch] : ["-b", branch, root];
+    if (isNew) await runGit(place, ["worktree", "add", ...(known ? ["--force"] : []), ...source]);
+    const path = resolve(root, await runGit(place, ["rev-parse", "--show-prefix"]));
+    mkdirSync(path, { recursive: true });
+    return { tree: { path, branch }, isNew, undo };
+  } catch (error) {
+    await undo();
+    throw error;
   }
-  const path = resolve(root, await runGit(place, ["rev-parse", "--show-prefix"]));
-  mkdirSync(path, { recursive: true });
-  return { tree: { path, branch }, isNew };
 }
 
 export async function dropWorktree(place: Place, { path, branch }: Worktree, isScratch = false): Promise<void> {

@@ -1,21 +1,22 @@
 // plan → execute → verify → QA
 
-import { withPipelineStages } from "../../../goal/stages.ts";
 import type { GoalState } from "../../../goal/state.ts";
 import { paragraphs, prompt } from "../../../prompts/index.ts";
 import { GoalError } from "../../../protocol/errors.ts";
 import type { Finding } from "../../../protocol/types.ts";
 import { truncate } from "../../../text/strings.ts";
-import { uncancellable } from "../../ports/workspace.ts";
+import type { ControllerContext } from "../../context.ts";
+import { workspaceOf } from "../../context.ts";
 import { workerAttempt } from "../../runs/attempts.ts";
-import { type ControllerContext, type Step, workspaceOf } from "../../step.ts";
+import type { Step } from "../../step.ts";
 import { evidenceOf } from "../../verification/evidence.ts";
 import { judge } from "../../verification/judges.ts";
 import { runChecks, verify } from "../../verification/verify.ts";
-import type { StagedMode, StageStrategy } from "../mode.ts";
+import type { StageStrategy, WorkMode } from "../mode.ts";
+import { workerStrategy } from "../plain.ts";
 import { assertNothingUncommitted } from "../tasks/clean-tree.ts";
-import { teamAttempt } from "../tasks/team.ts";
-import { type PlanTask, planning, planOf, rejectingDoubt, tasksOf } from "./plan.ts";
+import { type PlanTask, teamAttempt } from "../tasks/team.ts";
+import { planning, planOf, rejectingDoubt, tasksOf } from "./plan.ts";
 
 const isTeam = ({ spec }: GoalState): boolean => spec.pipeline?.execution === "team";
 const plannedTasks = (step: Step): PlanTask[] => (planOf(step) ? tasksOf(step.ledger, step.goal) : []);
@@ -33,7 +34,7 @@ const execution: StageStrategy = {
   attempt(step) {
     const tasks = unmergedTasks(step);
     return tasks.length > 0
-      ? teamAttempt(step, tasks)
+      ? teamAttempt(step, tasks, planOf(step))
       : workFromPlan(step, step.goal.mergedTasks.length > 0 ? "fix" : "execute");
   },
   async verify(step) {
@@ -75,23 +76,21 @@ const STRATEGIES: Record<string, StageStrategy> = { plan: planning, execute: exe
 async function validateTeam(context: ControllerContext, goal: GoalState): Promise<void> {
   const executed = goal.stages?.some(({ id, state }) => id === "execute" && state !== "pending" && state !== "active");
   if (!isTeam(goal) || executed) return;
-  const cwd = workspaceOf(goal, context.ports);
-  if (!(await context.ports.git.head(uncancellable(cwd)))?.commit) {
+  const place = workspaceOf(context, goal);
+  if (!(await context.ports.git.head(place))?.commit) {
     throw new GoalError("unavailable", "A team needs a git repository with a commit.");
   }
-  await context.ports.git.assertCanCommit(uncancellable(cwd));
-  const getsWorktree =
-    goal.spec.worktree && !goal.workspace && !(await context.ports.git.enclosingWorktree(uncancellable(cwd)));
+  await context.ports.git.assertCanCommit(place);
+  const getsWorktree = goal.spec.worktree && !goal.workspace && !(await context.ports.git.enclosingWorktree(place));
   if (!getsWorktree && goal.mergedTasks.length === 0)
-    assertNothingUncommitted(await context.ports.git.uncommitted(uncancellable(cwd)), cwd);
+    assertNothingUncommitted(await context.ports.git.uncommitted(place), place.cwd);
 }
 
-export const pipeline: StagedMode = {
+export const pipeline: WorkMode = {
   validate: (context, goal) => validateTeam(context, goal).then(() => undefined),
-  async begin({ ports }, goal) {
-    const projectChecks = ports.projectChecks(workspaceOf(goal, ports));
-    return goal.spec.pipeline ? withPipelineStages({ ...goal, projectChecks }, goal.spec.pipeline) : goal;
+  async begin(context, goal) {
+    return [{ type: "pipelineBegan", projectChecks: context.ports.projectChecks(workspaceOf(context, goal).cwd) }];
   },
-  resume: (context, goal) => validateTeam(context, goal).then(() => goal),
-  course: (stageId) => STRATEGIES[stageId ?? ""],
+  resume: (context, goal) => validateTeam(context, goal).then(() => []),
+  strategy: (stageId) => STRATEGIES[stageId ?? ""] ?? workerStrategy,
 };

@@ -9,12 +9,7 @@ import type { Step } from "../../step.ts";
 import { answerFrom, judge } from "../../verification/judges.ts";
 import { allMet } from "../../verification/verify.ts";
 import type { StageStrategy } from "../mode.ts";
-
-export interface PlanTask {
-  id: string;
-  text: string;
-  dependsOn?: string[];
-}
+import type { PlanTask } from "../tasks/team.ts";
 
 interface SubmittedPlan {
   spec: string;
@@ -66,7 +61,7 @@ export const planning: StageStrategy = {
     );
     const submitted = await answerFrom<SubmittedPlan>(
       step,
-      { role: "planner", prompt: briefing.opening(goal), reportTool: "submit_plan", briefing },
+      { role: "planner", prompt: briefing.opening(goal).text, reportTool: "submit_plan", briefing },
       prompt("no-plan"),
       ({ spec, plan, testSpec, preMortem, tasks }) =>
         [spec, plan, testSpec, deliberate ? preMortem : "none"].every((text) => text?.trim()) && isSchedulable(tasks),
@@ -77,9 +72,7 @@ export const planning: StageStrategy = {
     const artifacts = [...documents, [TASKS, JSON.stringify(submitted.tasks, null, 2)]].flatMap(([name, text]) =>
       text?.trim() ? [[name, ledger.putBlob(name, text)]] : [],
     );
-    // A new plan is this stage's progress; the limit on rounds ends one that goes nowhere.
-    step.history.effort.newCall = true;
-    step.decide((current) => ({ ...current, artifacts: Object.fromEntries(artifacts) }));
+    step.decide({ type: "planSubmitted", artifacts: Object.fromEntries(artifacts) });
   },
 
   async verify(step) {

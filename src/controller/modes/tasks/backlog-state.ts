@@ -1,11 +1,12 @@
 // The controller's own copy of a backlog. Workers can edit the file, so it is not what they are judged by.
 import { relative, resolve } from "node:path";
-import { withStages } from "../../../goal/stages.ts";
+import type { GoalEvent } from "../../../goal/events.ts";
 import type { GoalState } from "../../../goal/state.ts";
 import { invalidParams, messageOf } from "../../../protocol/errors.ts";
 import type { BacklogFile, Stage, Story } from "../../../protocol/types.ts";
 import { oneLine } from "../../../text/strings.ts";
-import type { ControllerContext, Step } from "../../step.ts";
+import type { ControllerContext } from "../../context.ts";
+import type { Step } from "../../step.ts";
 
 const ARTIFACT = "backlog.json";
 
@@ -35,12 +36,16 @@ export function storedBacklog({ ledger, ports }: ControllerContext, goal: GoalSt
   return { text, backlog: ports.backlogs.parse(text) };
 }
 
-export function withStored({ ledger }: ControllerContext, goal: GoalState, text: string, name = ARTIFACT): GoalState {
-  return { ...goal, artifacts: { ...goal.artifacts, [name]: ledger.putBlob(name, text) } };
+export function storing({ ledger }: ControllerContext, text: string, name = ARTIFACT): GoalEvent {
+  return { type: "artifactStored", name, file: ledger.putBlob(name, text) };
 }
 
-/** The goal with a stage for each story. */
-export function withBacklog(context: ControllerContext, goal: GoalState, { text, backlog }: BacklogText): GoalState {
+/** Stores the backlog, and gives the goal a stage for each story. */
+export function backlogEvents(
+  context: ControllerContext,
+  goal: GoalState,
+  { text, backlog }: BacklogText,
+): GoalEvent[] {
   const known = new Map(goal.stages?.map((stage) => [stage.id, stage]));
   const rank = ({ priority }: Story): number => priority ?? Number.MAX_VALUE;
   const stages = backlog.userStories
@@ -50,12 +55,12 @@ export function withBacklog(context: ControllerContext, goal: GoalState, { text,
       const state = passes ? "complete" : !before || before.state === "complete" ? "pending" : before.state;
       return { id: String(id), title: oneLine(title, 100), state, attempts: before?.attempts ?? 0 };
     });
-  return withStages(withStored(context, goal, text), stages);
+  return [storing(context, text), { type: "storiesRead", stages }];
 }
 
 /** Only the controller says what passes. A file that it must replace for that is kept as an artifact. */
 export function syncFile(step: Step, text = storedBacklog(step, step.goal).text): void {
   step.ports.backlogs.sync(fileOf(step.goal, step.cwd), text, (displaced) =>
-    step.record((goal) => withStored(step, goal, displaced, "unreadable-backlog.txt")),
+    step.record(storing(step, displaced, "unreadable-backlog.txt")),
   );
 }

@@ -2,62 +2,64 @@
 
 import { relative } from "node:path";
 import { GoalError, invalidParams } from "../../../protocol/errors.ts";
-import { uncancellable } from "../../ports/workspace.ts";
-import { workspaceOf } from "../../step.ts";
-import type { StagedMode } from "../mode.ts";
-import { fileOf, ownFiles, readBacklog, storedBacklog, withBacklog } from "./backlog-state.ts";
+import { checkoutOf, workspaceOf } from "../../context.ts";
+import type { WorkMode } from "../mode.ts";
+import { backlogEvents, fileOf, ownFiles, readBacklog, storedBacklog } from "./backlog-state.ts";
 import { assertNothingUncommitted } from "./clean-tree.ts";
 import { closingStrategy, storyStrategy } from "./stories.ts";
 
 const without = (files: string[], own: string[]): string[] => files.filter((file) => !own.includes(file));
 
-export const backlog: StagedMode = {
+export const backlog: WorkMode = {
   async validate(context, goal) {
     const { cwd, git } = context.ports;
+    const place = checkoutOf(context);
     const own = ownFiles(context, goal, cwd);
     if (own[0].startsWith("../")) throw invalidParams("/backlog/file", "must lie inside the workspace");
     const { branchName } = readBacklog(context, fileOf(goal, cwd)).backlog;
-    if (!(await git.head(uncancellable(cwd)))?.commit)
+    if (!(await git.head(place))?.commit)
       throw new GoalError("unavailable", "A backlog needs a git repository with a commit.");
-    await git.assertCanCommit(uncancellable(cwd), branchName);
-    if (!goal.spec.worktree || (await git.enclosingWorktree(uncancellable(cwd))))
-      assertNothingUncommitted(without(await git.uncommitted(uncancellable(cwd)), own), cwd);
+    await git.assertCanCommit(place, branchName);
+    if (!goal.spec.worktree || (await git.enclosingWorktree(place)))
+      assertNothingUncommitted(without(await git.uncommitted(place), own), cwd);
     return branchName;
   },
 
   async begin(context, goal) {
     const { git, backlogs, cwd: home } = context.ports;
-    const cwd = workspaceOf(goal, context.ports);
+    const place = workspaceOf(context, goal);
+    const { cwd } = place;
     const [backlogFile, notesFile] = ownFiles(context, goal, cwd);
     const path = fileOf(goal, cwd);
     // A new worktree lacks a backlog that was never committed.
     const isDraft =
-      goal.ownsWorkspace && (await git.uncommitted(uncancellable(home))).includes(relative(home, fileOf(goal, home)));
+      goal.ownsWorkspace && (await git.uncommitted(checkoutOf(context))).includes(relative(home, fileOf(goal, home)));
     if (cwd !== home && (isDraft || !backlogs.exists(path))) backlogs.copy(fileOf(goal, home), path);
-    const uncommitted = await git.uncommitted(uncancellable(cwd));
+    const uncommitted = await git.uncommitted(place);
     assertNothingUncommitted(without(uncommitted, [backlogFile, notesFile]), cwd);
     const file = readBacklog(context, path);
-    const archive = await backlogs.beginRun(path, file.backlog.branchName, uncancellable(cwd).signal);
+    const archive = await backlogs.beginRun(path, file.backlog.branchName, place.signal);
     if (archive && uncommitted.includes(notesFile)) uncommitted.push(relative(cwd, archive));
-    return withBacklog(context, { ...goal, uncommitted }, file);
+    return [{ type: "userFilesFound", paths: uncommitted }, ...backlogEvents(context, goal, file)];
   },
 
-  async resume(context, goal) {
+  async resume(context, goal, onFailure) {
     const { git, files } = context.ports;
-    const cwd = workspaceOf(goal, context.ports);
+    const place = workspaceOf(context, goal);
+    const { cwd } = place;
     const own = ownFiles(context, goal, cwd);
     const editedMeanwhile = async (paths: string[]): Promise<string[]> =>
-      Object.entries(await files.fingerprints(uncancellable(cwd), paths)).flatMap(([path, { changedAt }]) =>
-        changedAt > goal.since ? [path] : [],
+      Object.entries(await files.fingerprints(place, paths)).flatMap(([path, { changedAt }]) =>
+        changedAt > goal.statusChangedAt ? [path] : [],
       );
-    const edited = await editedMeanwhile(await git.uncommitted(uncancellable(cwd)));
+    const edited = await editedMeanwhile(await git.uncommitted(place));
     assertNothingUncommitted(without(edited, own), cwd);
     const stored = storedBacklog(context, goal);
-    await git.switchTo(uncancellable(cwd), stored.backlog.branchName);
+    onFailure(await git.switchTo(place, stored.backlog.branchName));
     const file = (await editedMeanwhile([own[0]])).length > 0 ? readBacklog(context, fileOf(goal, cwd)) : stored;
-    const next = file.text === stored.text ? goal : withBacklog(context, goal, file);
-    return { ...next, uncommitted: [...new Set([...goal.uncommitted, ...edited])] };
+    const reread = file.text === stored.text ? [] : backlogEvents(context, goal, file);
+    return [...reread, { type: "userFilesFound", paths: edited }];
   },
 
-  course: (stageId) => (stageId === undefined ? closingStrategy : storyStrategy),
+  strategy: (stageId) => (stageId === undefined ? closingStrategy : storyStrategy),
 };

@@ -5,12 +5,13 @@ import { fenced, paragraphs, prompt } from "../../../prompts/index.ts";
 import { messageOf } from "../../../protocol/errors.ts";
 import type { Criterion, Finding, Story } from "../../../protocol/types.ts";
 import { EVIDENCE_CHARS, oneLine, truncate } from "../../../text/strings.ts";
-import { uncancellable } from "../../ports/workspace.ts";
+import { isExpected } from "../../failures.ts";
+import { StepInterrupted } from "../../interruption.ts";
 import { workerAttempt } from "../../runs/attempts.ts";
-import { type Step, StepInterrupted } from "../../step.ts";
+import type { Step } from "../../step.ts";
 import { allMet, verify } from "../../verification/verify.ts";
 import type { StageStrategy } from "../mode.ts";
-import { fileOf, ownFiles, readBacklog, storedBacklog, syncFile, withBacklog, withStored } from "./backlog-state.ts";
+import { backlogEvents, fileOf, ownFiles, readBacklog, storedBacklog, storing, syncFile } from "./backlog-state.ts";
 
 const NOTES_CHARS = 8000;
 /** File times come from a coarser clock than the goal's. */
@@ -33,7 +34,7 @@ async function assertNoEditsOfOthers(step: Step): Promise<void> {
   const spells = history.quietSpells.splice(0);
   if (goal.ownsWorkspace) return;
   const own = ownFiles(step, goal, cwd);
-  const dirty = await ports.files.fingerprints(uncancellable(cwd), await ports.git.uncommitted(uncancellable(cwd)));
+  const dirty = await ports.files.fingerprints(step, await ports.git.uncommitted(step));
   const isInSpell = (time: number): boolean =>
     spells.some(([from, to]) => time > from + 1 && time < to - CLOCK_SLACK_MS);
   const foreign = Object.entries(dirty).filter(([file, { changedAt }]) => !own.includes(file) && isInSpell(changedAt));
@@ -47,16 +48,17 @@ async function assertNoEditsOfOthers(step: Step): Promise<void> {
 
 /** A commit that git refuses is one more thing for a worker to fix. */
 async function commit(step: Step, message: string, prepare = (): void => {}): Promise<Finding[]> {
-  const { goal, cwd, ports } = step;
+  const { goal, ports } = step;
   step.signal.throwIfAborted();
   await assertNoEditsOfOthers(step);
   try {
-    await ports.git.switchTo(uncancellable(cwd), storedBacklog(step, goal).backlog.branchName);
+    await ports.git.switchTo(step, storedBacklog(step, goal).backlog.branchName);
     prepare();
     await ports.git.commit(step, message, goal.uncommitted);
     return [];
   } catch (error) {
     syncFile(step);
+    if (!isExpected(error)) throw error;
     return [{ id: "commit", state: "unmet", by: "check", evidence: truncate(messageOf(error), EVIDENCE_CHARS, 0) }];
   }
 }
@@ -69,7 +71,7 @@ async function ship(step: Step, story: Story): Promise<Finding[]> {
     syncFile(step, passing);
     backlogs.appendNotes(fileOf(step.goal, step.cwd), title, step.goal.report);
   });
-  if (refusals.length === 0) step.record((goal) => withStored(step, goal, passing));
+  if (refusals.length === 0) step.record(storing(step, passing));
   return refusals;
 }
 
@@ -104,7 +106,7 @@ export const closingStrategy: StageStrategy = {
     const file = readBacklog(step, fileOf(step.goal, step.cwd));
     const known = new Set(step.goal.stages?.map(({ id }) => id));
     if (file.backlog.userStories.some(({ id }) => !known.has(String(id)))) {
-      step.decide((goal) => withBacklog(step, goal, file));
+      step.decide(...backlogEvents(step, step.goal, file));
       throw new StepInterrupted({ kind: "replanned" });
     }
     const judgement = await verify(step, step.goal.spec);

@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import { because, statusOf } from "../../goal/reasons.ts";
+import { reduce, reduceAll } from "../../goal/reducer.ts";
+import { newSpec, type Spec } from "../../goal/spec.ts";
+import { type GoalState, isActive, isComplete } from "../../goal/state.ts";
+import { created } from "../../goal/transitions.ts";
+import { GoalError } from "../../protocol/errors.ts";
+import type { CreateParams, GoalResult, GoalSpec } from "../../protocol/types.ts";
+import { digest } from "../../text/strings.ts";
+import { checkoutOf } from "../context.ts";
+import type { RequestContext } from "../engine.ts";
+import { stopEvent } from "../stopping.ts";
+import { assertAvailable, sessionModel } from "./availability.ts";
+import { tellCleared } from "./clear.ts";
+import { goalResult } from "./current-goal.ts";
+import { allOrNothing, prepareWorkspace, tidyUp, validate } from "./preparation.ts";
+
+/** The same for requests that differ only in the order of their keys. */
+function digestOf(request: GoalSpec): string {
+  const sorted = (_: string, value: unknown): unknown =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return digest(JSON.stringify(request, sorted));
+}
+
+async function specOf(context: RequestContext, request: GoalSpec): Promise<Spec> {
+  const { ports } = context;
+  const worktree =
+    request.worktree ?? (request.mode === "pipeline" && !!(await ports.git.head(checkoutOf(context)))?.commit);
+  return newSpec({ ...request, worktree }, ports.settings());
+}
+
+export async function create(context: RequestContext, params: CreateParams): Promise<GoalResult> {
+  const { id, start = true, replace, ...request } = params;
+  const { engine, ledger, signal } = context;
+  const old = ledger.goal;
+  const requestDigest = digestOf(request);
+  if (old && old.id === id && old.requestDigest === requestDigest) return goalResult(context);
+  const spec = await specOf(context, request);
+  if (old && old.id === id && isDeepStrictEqual(old.spec, spec)) return goalResult(context);
+  if (old && !isComplete(old) && !replace) {
+    throw new GoalError("goal_exists", `Goal ${old.id} is ${statusOf(old.reason)}. Clear it first, or set replace.`);
+  }
+
+  const uuid = randomUUID();
+  const identity = { id: id ?? uuid, key: uuid.slice(0, 8), requestDigest, sessionModel: sessionModel(context) };
+  const draft = created({ ...identity, spec, needsPrices: !!request.limits?.costUsd }, Date.now());
+  await assertAvailable(context, draft);
+  const branch = await validate(context, draft);
+  await engine.halt();
+
+  const store = async (prepared: GoalState, isStarted: boolean): Promise<void> => {
+    // Preparing is not active time, and files that it wrote must not look like the work's.
+    const goal = { ...prepared, statusChangedAt: Date.now() + 1 };
+    const pause = !isStarted && (await stopEvent(context, goal, because("requested"), goal.statusChangedAt));
+    ledger.replace(pause ? reduce(goal, pause) : goal);
+  };
+  try {
+    await allOrNothing(async (onFailure) =>
+      store(reduceAll(draft, await prepareWorkspace(context, draft, branch, onFailure)), start),
+    );
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    // A pause ended the preparation. The goal is kept, and a resume prepares it.
+    await store(draft, false);
+  }
+  if (isActive(old)) tellCleared(context, old);
+  await tidyUp(context, old);
+  return goalResult(context);
+}

@@ -1,0 +1,36 @@
+import type { GoalEvent } from "../../goal/events.ts";
+import { reduceAll } from "../../goal/reducer.ts";
+import { spentBudget } from "../../goal/rules.ts";
+import { type GoalState, isActive } from "../../goal/state.ts";
+import { prompt } from "../../prompts/index.ts";
+import { GoalError } from "../../protocol/errors.ts";
+import type { GoalResult, ResumeParams } from "../../protocol/types.ts";
+import type { RequestContext } from "../engine.ts";
+import { assertAvailable, sessionModel } from "./availability.ts";
+import { goalResult, unfinishedGoal } from "./current-goal.ts";
+import { allOrNothing, prepareToResume } from "./preparation.ts";
+import { steering } from "./steer.ts";
+import { commitRevision, revision } from "./update.ts";
+
+/** Makes a stopped goal active again, with `changes`. */
+export async function reactivate(context: RequestContext, goal: GoalState, changes: GoalEvent[]): Promise<void> {
+  const changed = reduceAll(goal, changes);
+  const spent = spentBudget(changed, Date.now());
+  if (spent) throw new GoalError("limit_reached", spent.message);
+  const model = sessionModel(context);
+  await assertAvailable(context, { ...changed, sessionModel: model });
+  await allOrNothing(async (onFailure) => {
+    const prepared = await prepareToResume(context, changed, onFailure);
+    const resumed: GoalEvent = { type: "resumed", sessionModel: model, at: Date.now() };
+    context.ledger.commit([...changes, ...prepared, resumed], { durable: true });
+  });
+  if (goal.attempts > 0) context.engine.historyOf(goal).briefing.note({ text: prompt("resumed"), summary: "resumed" });
+}
+
+export async function resume(context: RequestContext, { goalId, limits, message }: ResumeParams): Promise<GoalResult> {
+  const goal = unfinishedGoal(context, goalId);
+  const changes = [...(await revision(context, goal, limits ? { limits } : {})), ...steering(goal, message)];
+  if (isActive(goal)) commitRevision(context, changes);
+  else await reactivate(context, goal, changes);
+  return goalResult(context);
+}

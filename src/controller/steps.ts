@@ -1,0 +1,105 @@
+// What each kind of step does, and what follows one that was interrupted.
+import { afterFault, RETRY_DELAYS_SEC } from "../goal/faults.ts";
+import { because, firstReason } from "../goal/reasons.ts";
+import {
+  attemptBarrier,
+  hasUnreadSteer,
+  needsAttemptForSteer,
+  requestBarrier,
+  spentBudget,
+  workerFailureReason,
+} from "../goal/rules.ts";
+import { activeStage } from "../goal/stages.ts";
+import { isAsleep } from "../goal/state.ts";
+import type { Reason } from "../protocol/types.ts";
+import type { Interruption } from "./interruption.ts";
+import { strategyFor } from "./modes/index.ts";
+import type { Step } from "./step.ts";
+import { waitForSubagents } from "./verification/subagent-wait.ts";
+
+const FAULT_NOTE_CHARS = 200;
+
+async function workAsTheModeSays(step: Step): Promise<void> {
+  await (await strategyFor(step.goal)).attempt(step);
+}
+
+/** `work` starts before this returns its promise. */
+export async function attempt(step: Step, work = workAsTheModeSays): Promise<undefined> {
+  step.decide({ type: "attemptBegan" });
+  await work(step);
+  await endAttempt(step);
+}
+
+async function endAttempt(step: Step): Promise<void> {
+  const madeProgress = await hasMadeProgress(step);
+  step.decide({ type: "attemptEnded", madeProgress, isHeld: step.workers.subagents().length > 0 });
+}
+
+async function hasMadeProgress(step: Step): Promise<boolean> {
+  const { goal, initial, runs, history, startedAt } = step;
+  // A new plan counts too. The limit on rounds ends one that goes nowhere.
+  const hasNewDocuments = goal.artifacts !== initial.artifacts;
+  if (hasNewDocuments || goal.spec.limits.noProgress === null || runs.some(({ effort }) => effort === "new"))
+    return true;
+  return runs.some(({ effort }) => effort === "repeated") && history.changedAFile(step, startedAt);
+}
+
+export async function sleep(step: Step, until: number): Promise<undefined> {
+  // Subagents and chat can spend the budget meanwhile.
+  const isOver = (): boolean => !isAsleep(step.goal) || requestBarrier(step.goal, Date.now()) !== undefined;
+  await step.ledger.changes.until(isOver, until - Date.now(), step.signal);
+  step.decide({ type: "woken" });
+}
+
+/** Resolves with the reason to complete, if the goal's own verification finds everything met. */
+export async function verifyAndDecide(step: Step): Promise<Reason | undefined> {
+  await waitForSubagents(step);
+  if (step.goal.activity !== "verifying") step.decide({ type: "waitEnded" });
+  const judgement = await (await strategyFor(step.goal)).verify(step);
+  const { findings } = judgement;
+  step.decide({ type: "judged", judgement });
+  if (!step.goal.verdict?.met) return undefined;
+
+  if (activeStage(step.goal)) step.decide({ type: "stageEnded", state: findings.length > 0 ? "complete" : "skipped" });
+  else if (needsAttemptForSteer(step.goal, Date.now())) step.decide({ type: "completionPutOff" });
+  else return because(findings.some(({ by }) => by === "model") ? "claimed" : "verified");
+  return undefined;
+}
+
+export async function afterInterruption(
+  step: Step,
+  cause: Interruption,
+  hostLimit?: Reason,
+): Promise<Reason | undefined> {
+  const now = Date.now();
+  switch (cause.kind) {
+    case "stop":
+      return firstReason(cause.reason, spentBudget(step.goal, now));
+    case "limit":
+      // The checks still run on the work done. What needs a model waits for a resume.
+      if (step.goal.verificationPending) return requestBarrier(step.goal, now);
+      await endAttempt(step);
+      return undefined;
+    case "replanned":
+      return undefined;
+    case "waiting":
+      if (hasUnreadSteer(step.goal)) return undefined;
+      step.decide({ type: "waitBegan", kind: "model", until: now + cause.seconds * 1000, note: cause.note });
+      return undefined;
+    case "fault": {
+      const delays = step.ports.settings().goal?.retryDelaysSec ?? RETRY_DELAYS_SEC;
+      const next = afterFault(step.goal, cause, delays, now);
+      if (typeof next !== "number") return firstReason(next, requestBarrier(step.goal, now));
+      step.decide({ type: "providerFailed", retryAt: next, note: cause.error.slice(0, FAULT_NOTE_CHARS) });
+      return undefined;
+    }
+    case "failed": {
+      step.decide({ type: "workerFailed" });
+      const reason = workerFailureReason(step.goal, cause.error);
+      return reason && firstReason(reason, attemptBarrier(step.goal, now), hostLimit);
+    }
+    case "stalled":
+      step.decide({ type: "attemptStalled", madeProgress: await hasMadeProgress(step) });
+      return undefined;
+  }
+}

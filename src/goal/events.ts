@@ -1,0 +1,61 @@
+// Everything that can happen to a goal. reducer.ts says what each event does to the state.
+import type { Criterion, Finding, Outcome, Reason, RoleUsage, Stage, WaitingFor } from "../protocol/types.ts";
+import type { Spec } from "./spec.ts";
+import type { GoalState, Role } from "./state.ts";
+
+export interface Judgement {
+  findings: Finding[];
+  /** The evaluator's key for what the worker cannot get past. */
+  blocker?: string | undefined;
+}
+
+/** What a host asked for, or what ended the work. */
+type ControlEvent =
+  | { type: "revised"; spec: Spec; needsPrices: boolean }
+  | { type: "steered"; message: string }
+  | { type: "resumed"; sessionModel: string; at: number }
+  | { type: "stopped"; reason: Reason; outcome: Outcome; at: number };
+
+type WorkspaceEvent =
+  | ({ type: "workspacePrepared" } & Pick<GoalState, "workspace" | "ownsWorkspace" | "base">)
+  | { type: "protectionNoted"; protection: GoalState["protection"] };
+
+type LoopEvent =
+  | { type: "attemptBegan" }
+  /** With `isHeld`, subagents still run, and the verification must wait for them. */
+  | { type: "attemptEnded"; madeProgress: boolean; isHeld: boolean }
+  /** The watchdog ended the main agent's run. No verification follows. */
+  | { type: "attemptStalled"; madeProgress: boolean }
+  | { type: "judged"; judgement: Judgement }
+  /** The checks have run, but a limit or a fault kept the evaluator from answering. */
+  | { type: "verificationCutShort"; findings: Finding[] }
+  /** Everything is met, but the user sent a message that no attempt has seen yet. */
+  | { type: "completionPutOff" }
+  | { type: "waitBegan"; kind: WaitingFor["kind"]; until: number | null; note: string | null }
+  | { type: "waitEnded" }
+  /** Ends a wait for a set time, and leaves any other as it is. */
+  | { type: "woken" }
+  | { type: "providerFailed"; retryAt: number; note: string }
+  | { type: "workerFailed" };
+
+/** What an agent's run reports while it goes. */
+type RunEvent =
+  | { type: "turnsBegan"; count: number }
+  | { type: "spent"; role: Role; usage: RoleUsage }
+  | { type: "providerAnswered" }
+  | { type: "workerSucceeded" }
+  | { type: "steersDelivered" }
+  | { type: "reported"; text: string }
+  | { type: "claimedComplete" };
+
+type StageEvent =
+  | { type: "stageEnded"; state: "complete" | "skipped" }
+  | { type: "pipelineBegan"; projectChecks: Criterion[] }
+  | { type: "planSubmitted"; artifacts: GoalState["artifacts"] }
+  | { type: "artifactStored"; name: string; file: string }
+  | { type: "storiesRead"; stages: Stage[] }
+  /** These backlog files hold uncommitted work of the user's. */
+  | { type: "userFilesFound"; paths: string[] }
+  | { type: "taskMerged"; id: string };
+
+export type GoalEvent = ControlEvent | WorkspaceEvent | LoopEvent | RunEvent | StageEvent;

@@ -1,0 +1,99 @@
+// The one place where a goal's state changes.
+import { OUTPUT_CHARS, truncate } from "../text/strings.ts";
+import type { GoalEvent } from "./events.ts";
+import { stageEnded, withPipelineStages, withStages } from "./stages.ts";
+import { addUsage, type GoalState } from "./state.ts";
+import {
+  attemptBegun,
+  busy,
+  judged,
+  resumed,
+  revised,
+  steered,
+  stopped,
+  waiting,
+  withFindings,
+  withStreaks,
+  woken,
+} from "./transitions.ts";
+
+export function reduce(goal: GoalState, event: GoalEvent): GoalState {
+  switch (event.type) {
+    case "revised":
+      return revised({ ...goal, needsPrices: event.needsPrices }, event.spec);
+    case "steered":
+      return steered(goal, event.message);
+    case "resumed":
+      return resumed(goal, event.sessionModel, event.at);
+    case "stopped":
+      return stopped(goal, event.reason, event.outcome, event.at);
+
+    case "workspacePrepared": {
+      const { workspace, ownsWorkspace, base } = event;
+      return { ...goal, workspace, ownsWorkspace, base, isPrepared: true };
+    }
+    case "protectionNoted":
+      return { ...goal, protection: event.protection };
+
+    case "attemptBegan":
+      return attemptBegun(goal);
+    case "attemptEnded": {
+      const ended = { ...goal, verificationPending: true, madeProgress: event.madeProgress };
+      return event.isHeld ? ended : busy(ended);
+    }
+    case "attemptStalled":
+      return withStreaks(goal, { noProgress: event.madeProgress ? 0 : goal.streaks.noProgress + 1 });
+    case "judged":
+      return judged(goal, event.judgement);
+    case "verificationCutShort":
+      return withFindings(goal, event.findings);
+    case "completionPutOff":
+      return { ...goal, verificationPending: false };
+    case "waitBegan":
+      return waiting(goal, event.kind, event.until, event.note);
+    case "waitEnded":
+      return busy(goal);
+    case "woken":
+      return woken(goal);
+    case "providerFailed": {
+      const counted = withStreaks(goal, { providerFaults: goal.streaks.providerFaults + 1 });
+      return waiting(counted, "provider", event.retryAt, event.note);
+    }
+    case "workerFailed":
+      return withStreaks(goal, { workerFailures: goal.streaks.workerFailures + 1 });
+
+    case "turnsBegan":
+      return { ...goal, turns: goal.turns + event.count };
+    case "spent":
+      return { ...goal, spent: { ...goal.spent, [event.role]: addUsage(goal.spent[event.role], event.usage) } };
+    case "providerAnswered":
+      return withStreaks(goal, { providerFaults: 0 });
+    case "workerSucceeded":
+      return withStreaks(goal, { workerFailures: 0 });
+    case "steersDelivered":
+      return { ...goal, steersRead: goal.steersSent };
+    case "reported":
+      return event.text ? { ...goal, report: truncate(event.text, OUTPUT_CHARS) } : goal;
+    case "claimedComplete":
+      return { ...goal, claimed: true };
+
+    case "stageEnded":
+      return stageEnded(goal, event.state);
+    case "pipelineBegan":
+      return withPipelineStages({ ...goal, projectChecks: event.projectChecks });
+    case "planSubmitted":
+      return { ...goal, artifacts: event.artifacts };
+    case "artifactStored":
+      return { ...goal, artifacts: { ...goal.artifacts, [event.name]: event.file } };
+    case "storiesRead":
+      return withStages(goal, event.stages);
+    case "userFilesFound":
+      return { ...goal, uncommitted: [...new Set([...goal.uncommitted, ...event.paths])] };
+    case "taskMerged":
+      return { ...goal, mergedTasks: [...goal.mergedTasks, event.id] };
+  }
+}
+
+export function reduceAll(goal: GoalState, events: GoalEvent[]): GoalState {
+  return events.reduce(reduce, goal);
+}

@@ -1,0 +1,35 @@
+// How the state of an earlier format becomes today's. A stored field is renamed, added or removed only here.
+import type { SessionState } from "../goal/state.ts";
+import type { Verdict } from "../protocol/types.ts";
+
+type StoredGoal = Record<string, unknown>;
+
+/** Format 1 marked a criterion that the evaluator had not seen with this sentence alone. */
+const NOT_JUDGED_IN_1 = "Not judged: the evaluator has not been asked.";
+
+function from1To2({ owed, since, ...goal }: StoredGoal): StoredGoal {
+  const verdict = goal.verdict as Verdict | null;
+  const criteria = verdict?.criteria.map((finding) =>
+    finding.evidence === NOT_JUDGED_IN_1 ? { ...finding, pending: true } : finding,
+  );
+  return {
+    ...goal,
+    verdict: verdict && { ...verdict, criteria },
+    verificationPending: owed,
+    statusChangedAt: since,
+    madeProgress: true,
+    isPrepared: true,
+  };
+}
+
+/** The first takes format 1 to 2, the next 2 to 3, and so on. */
+const MIGRATIONS = [from1To2];
+
+export const FORMAT = MIGRATIONS.length + 1;
+
+export function migrated(state: SessionState, format: number): SessionState {
+  if (format === FORMAT || !state.goal) return state;
+  const stored: StoredGoal = { ...state.goal };
+  const goal = MIGRATIONS.slice(format - 1).reduce((earlier, migrate) => migrate(earlier), stored);
+  return { ...state, goal: goal as unknown as SessionState["goal"] };
+}
