@@ -161,7 +161,10 @@ describe("hooks and signing", () => {
   });
 
   test("a pause ends a hook and takes back its edits, and the next call commits", async () => {
-    const goal = await withHook("pre-commit", "test -f ../began || { echo half > a; rm draft; touch ../began; sleep 600; }");
+    const goal = await withHook(
+      "pre-commit",
+      "test -f ../began || { echo half > a; rm draft; touch ../began; sleep 600; }",
+    );
     const pause = new AbortController();
     const committing = worktrees.commit(
       { ...goal, signal: pause.signal },
