@@ -20,16 +20,13 @@ import { modelInfo, reportSpend } from "../pi/models.ts";
 import { goalSettings, turnCap, workerTemplate } from "../pi/settings.ts";
 import { createEndpoint, type Endpoint } from "../rpc/endpoint.ts";
 import { diskFolder, memoryFolder } from "../store/folder.ts";
+import { projectHistory } from "../store/history.ts";
 import { Journal } from "../store/journal.ts";
 import type { Controller } from "../ui/context.ts";
 import { ChildRunner } from "../workers/child-runner.ts";
 import { DelegateRunner } from "../workers/subagents/delegate-runner.ts";
 import { SubagentTracker } from "../workers/subagents/tracker.ts";
-import { projectChecks } from "../workspace/checks/project-checks.ts";
-import { runChecks } from "../workspace/checks/run.ts";
-import { files } from "../workspace/fingerprints.ts";
-import { git } from "../workspace/git/index.ts";
-import { backlogs } from "../workspace/task-files/backlog-files.ts";
+import { workspacePorts } from "../workspace/index.ts";
 import { followSessionTree, inheritGoal } from "./session-branches.ts";
 
 export interface SessionController extends Controller {
@@ -58,19 +55,11 @@ export async function openSession(
       pi: new ChildRunner(pi, ctx, folder && join(folder, "workers")),
       "pi-subagents": new DelegateRunner(pi),
     },
-    files,
-    git,
-    backlogs,
-    runChecks(place, criteria) {
-      const env = { ...process.env, PATH: [join(agentDir(), "bin"), process.env.PATH].join(delimiter) };
-      return runChecks(
-        { commandLine: (command) => shellCommand(raw, command), env },
-        place.cwd,
-        criteria,
-        place.signal,
-      );
-    },
-    projectChecks,
+    history: projectHistory(),
+    ...workspacePorts(() => ({
+      commandLine: (command) => shellCommand(raw, command),
+      env: { ...process.env, PATH: [join(agentDir(), "bin"), process.env.PATH].join(delimiter) },
+    })),
     model: (name) => modelInfo(ctx, name),
     settings: () => settings,
     workerTemplate: () => workerTemplate(cwd, settings.goal),

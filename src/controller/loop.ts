@@ -2,13 +2,14 @@ import { usesSessionAgent } from "../goal/modes.ts";
 import { type NextStep, nextStep } from "../goal/next-step.ts";
 import type { GoalState } from "../goal/state.ts";
 import type { Reason } from "../protocol/types.ts";
+import { afterInterruption } from "./after-interruption.ts";
 import type { Services } from "./context.ts";
 import { reasonFor } from "./failures.ts";
 import { StepInterrupted } from "./interruption.ts";
 import { mainAttempt } from "./runs/attempts.ts";
 import { startTicker } from "./runs/ticker.ts";
 import { Step } from "./step.ts";
-import { afterInterruption, attempt, sleep, verifyAndDecide } from "./steps.ts";
+import { attempt, sleep, verifyAndDecide } from "./steps.ts";
 import type { WorkHistory } from "./work-history.ts";
 
 /** A step's reason to stop the goal, or undefined to go on. */

@@ -2,6 +2,7 @@ import type { GoalEvent } from "../goal/events.ts";
 import type { NextStep } from "../goal/next-step.ts";
 import { deadlineOf } from "../goal/rules.ts";
 import type { GoalState } from "../goal/state.ts";
+import type { Running } from "../protocol/types.ts";
 import { type ControllerContext, type Services, workspaceOf } from "./context.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports/index.ts";
@@ -30,6 +31,8 @@ export class Step implements ControllerContext {
   readonly kind: NextStep["kind"] | "queue";
   readonly startedAt = Date.now();
   readonly runs: StepRun[] = [];
+  /** The shell command of the controller's own that runs now: a check, or a worktree's set-up. */
+  runningCheck: Running | undefined;
   /** The goal as it was when the step began. */
   readonly initial: GoalState;
   readonly #abort = new AbortController();

@@ -1,23 +1,11 @@
-// What each kind of step does, and what follows one that was interrupted.
-import { afterFault, RETRY_DELAYS_SEC } from "../goal/faults.ts";
-import { because, firstReason } from "../goal/reasons.ts";
-import {
-  attemptBarrier,
-  hasUnreadSteer,
-  needsAttemptForSteer,
-  requestBarrier,
-  spentBudget,
-  workerFailureReason,
-} from "../goal/rules.ts";
+import { because } from "../goal/reasons.ts";
+import { needsAttemptForSteer, requestBarrier } from "../goal/rules.ts";
 import { activeStage } from "../goal/stages.ts";
 import { isAsleep } from "../goal/state.ts";
 import type { Reason } from "../protocol/types.ts";
-import type { Interruption } from "./interruption.ts";
 import { strategyFor } from "./modes/index.ts";
 import type { Step } from "./step.ts";
 import { waitForSubagents } from "./verification/subagent-wait.ts";
-
-const FAULT_NOTE_CHARS = 200;
 
 async function workAsTheModeSays(step: Step): Promise<void> {
   await (await strategyFor(step.goal)).attempt(step);
@@ -30,12 +18,12 @@ export async function attempt(step: Step, work = workAsTheModeSays): Promise<und
   await endAttempt(step);
 }
 
-async function endAttempt(step: Step): Promise<void> {
+export async function endAttempt(step: Step): Promise<void> {
   const madeProgress = await hasMadeProgress(step);
   step.decide({ type: "attemptEnded", madeProgress, isHeld: step.workers.subagents().length > 0 });
 }
 
-async function hasMadeProgress(step: Step): Promise<boolean> {
+export async function hasMadeProgress(step: Step): Promise<boolean> {
   const { goal, initial, runs, history, startedAt } = step;
   // A new plan counts too. The limit on rounds ends one that goes nowhere.
   const hasNewDocuments = goal.artifacts !== initial.artifacts;
@@ -64,42 +52,4 @@ export async function verifyAndDecide(step: Step): Promise<Reason | undefined> {
   else if (needsAttemptForSteer(step.goal, Date.now())) step.decide({ type: "completionPutOff" });
   else return because(findings.some(({ by }) => by === "model") ? "claimed" : "verified");
   return undefined;
-}
-
-export async function afterInterruption(
-  step: Step,
-  cause: Interruption,
-  hostLimit?: Reason,
-): Promise<Reason | undefined> {
-  const now = Date.now();
-  switch (cause.kind) {
-    case "stop":
-      return firstReason(cause.reason, spentBudget(step.goal, now));
-    case "limit":
-      // The checks still run on the work done. What needs a model waits for a resume.
-      if (step.goal.verificationPending) return requestBarrier(step.goal, now);
-      await endAttempt(step);
-      return undefined;
-    case "replanned":
-      return undefined;
-    case "waiting":
-      if (hasUnreadSteer(step.goal)) return undefined;
-      step.decide({ type: "waitBegan", kind: "model", until: now + cause.seconds * 1000, note: cause.note });
-      return undefined;
-    case "fault": {
-      const delays = step.ports.settings().goal?.retryDelaysSec ?? RETRY_DELAYS_SEC;
-      const next = afterFault(step.goal, cause, delays, now);
-      if (typeof next !== "number") return firstReason(next, requestBarrier(step.goal, now));
-      step.decide({ type: "providerFailed", retryAt: next, note: cause.error.slice(0, FAULT_NOTE_CHARS) });
-      return undefined;
-    }
-    case "failed": {
-      step.decide({ type: "workerFailed" });
-      const reason = workerFailureReason(step.goal, cause.error);
-      return reason && firstReason(reason, attemptBarrier(step.goal, now), hostLimit);
-    }
-    case "stalled":
-      step.decide({ type: "attemptStalled", madeProgress: await hasMadeProgress(step) });
-      return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import type { GoalState } from "../goal/state.ts";
-import { NO_SPEND } from "./ports/agents.ts";
+import { type AgentEvent, NO_SPEND } from "./ports/agents.ts";
 import type { Ports } from "./ports/index.ts";
 import type { Fingerprints, Place } from "./ports/workspace.ts";
 import { Briefing } from "./runs/briefing.ts";
@@ -48,7 +48,8 @@ export class WorkHistory {
     if (to > from && this.quietSpells.push([from, to]) > SPELLS_KEPT) this.quietSpells.shift();
   }
 
-  recordCall(text: string): void {
+  recordCall({ call, result, ok }: Extract<AgentEvent, { type: "toolRecord" }>): void {
+    const text = `${call}\n${ok ? "Result" : "Failed"}: ${result}`;
     if (this.trace.calls.push(text) <= CALLS_KEPT) return;
     this.trace.calls.shift();
     this.trace.dropped++;

@@ -11,7 +11,7 @@ export interface Judgement {
 
 /** What a host asked for, or what ended the work. */
 type ControlEvent =
-  | { type: "revised"; spec: Spec; needsPrices: boolean }
+  | { type: "revised"; spec: Spec }
   | { type: "steered"; message: string }
   | { type: "resumed"; sessionModel: string; at: number }
   | { type: "stopped"; reason: Reason; outcome: Outcome; at: number };
@@ -42,6 +42,8 @@ type LoopEvent =
 type RunEvent =
   | { type: "turnsBegan"; count: number }
   | { type: "spent"; role: Role; usage: RoleUsage }
+  /** A model had no prices, or a reply no usage. */
+  | { type: "spendEstimated" }
   | { type: "providerAnswered" }
   | { type: "workerSucceeded" }
   | { type: "steersDelivered" }

@@ -14,6 +14,7 @@ const STATUS_OF: Record<ReasonCode, Status> = {
   deadline: "expired",
   quota: "usage_limited",
   rate_limit: "usage_limited",
+  setup_error: "blocked",
   needs_input: "blocked",
   turn_limit: "blocked",
   no_progress: "blocked",

@@ -20,7 +20,7 @@ import {
 export function reduce(goal: GoalState, event: GoalEvent): GoalState {
   switch (event.type) {
     case "revised":
-      return revised({ ...goal, needsPrices: event.needsPrices }, event.spec);
+      return revised(goal, event.spec);
     case "steered":
       return steered(goal, event.message);
     case "resumed":
@@ -66,6 +66,8 @@ export function reduce(goal: GoalState, event: GoalEvent): GoalState {
       return { ...goal, turns: goal.turns + event.count };
     case "spent":
       return { ...goal, spent: { ...goal.spent, [event.role]: addUsage(goal.spent[event.role], event.usage) } };
+    case "spendEstimated":
+      return { ...goal, isEstimated: true };
     case "providerAnswered":
       return withStreaks(goal, { providerFaults: 0 });
     case "workerSucceeded":

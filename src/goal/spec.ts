@@ -10,6 +10,7 @@ import {
   type PipelineSpec,
   type RunnerName,
   type Settings,
+  type WorktreeSpec,
 } from "../protocol/types.ts";
 import { jsonBytes } from "../text/strings.ts";
 import { usesSessionAgent } from "./modes.ts";
@@ -23,12 +24,19 @@ export interface Spec {
   limits: Limits;
   evaluator: { model?: string; timeoutSec: number } | false;
   worker: { model?: string; runner: RunnerName };
-  worktree: boolean;
+  worktree: boolean | WorktreeSpec;
+  allowTestChanges?: boolean;
+  commitMessage?: string;
+  onStop?: string;
   pipeline?: Pipeline;
   backlog?: Backlog;
 }
 
 export const CHECK_TIMEOUT_SEC = 600;
+export const TOOL_SEC = 3600;
+
+/** The ids of the findings that the controller adds to a goal's criteria. */
+export const OWN_FINDINGS = ["objective", "protect", "integrity"];
 
 const LIMITS: Limits = {
   tokens: null,
@@ -38,6 +46,7 @@ const LIMITS: Limits = {
   turns: 2000,
   noProgress: 3,
   idleSec: 900,
+  toolSec: TOOL_SEC,
 };
 
 /** The spec that a request asks for. The request wins over `settings`, and they over the defaults. */
@@ -52,6 +61,7 @@ export function newSpec(request: GoalSpec, settings: Settings): Spec {
     evaluator: false,
     worker: { runner: "pi" },
     worktree: request.worktree ?? false,
+    ...(settings.goal?.onStop && { onStop: settings.goal.onStop }),
     ...(mode === "backlog" && { backlog: { file: request.backlog?.file ?? "prd.json" } }),
   };
   if (blank.worktree && usesSessionAgent(blank)) throw invalidParams("/worktree", "needs a mode that uses workers");
@@ -66,11 +76,13 @@ export function revisedSpec(spec: Spec, change: Partial<GoalSpec>, settings: Set
   for (const mode of ["pipeline", "backlog"] as const) {
     if (change[mode] && spec.mode !== mode) throw invalidParams(`/${mode}`, `needs "mode": "${mode}"`);
   }
-  if ((change.worktree ?? spec.worktree) !== spec.worktree) throw invalidParams("/worktree", "is fixed at creation");
+  if (JSON.stringify(change.worktree ?? spec.worktree) !== JSON.stringify(spec.worktree)) {
+    throw invalidParams("/worktree", "is fixed at creation");
+  }
   if (change.backlog?.file && change.backlog.file !== spec.backlog?.file) {
     throw invalidParams("/backlog/file", "is fixed at creation");
   }
-  const { evaluator, worker } = change;
+  const { evaluator, worker, allowTestChanges, commitMessage, onStop } = change;
   const revised: Spec = {
     ...spec,
     objective: change.objective ?? spec.objective,
@@ -81,6 +93,9 @@ export function revisedSpec(spec: Spec, change: Partial<GoalSpec>, settings: Set
       evaluator: evaluator && { timeoutSec: 300, ...settings.goal?.evaluator, ...evaluator },
     }),
     ...(worker && { worker: { runner: "pi", ...settings.goal?.worker, ...worker } }),
+    ...(allowTestChanges !== undefined && { allowTestChanges }),
+    ...(commitMessage && { commitMessage }),
+    ...(onStop && { onStop }),
     ...(change.pipeline && { pipeline: filledPipeline({ ...settings.ralplan, ...change.pipeline }) }),
   };
   const { deadline } = revised.limits;
@@ -97,17 +112,19 @@ function isRealTime(time: string): boolean {
 
 function numbered(criteria: NonNullable<GoalSpec["criteria"]>): Criterion[] {
   const given = criteria.map((criterion) => (typeof criterion === "string" ? { text: criterion } : criterion));
-  const taken = new Set(["objective", "protect"]);
+  const taken = new Set(OWN_FINDINGS);
   given.forEach(({ id }, index) => {
     if (id === undefined) return;
     if (taken.has(id)) throw invalidParams(`/criteria/${index}/id`, "is reserved or used twice");
     taken.add(id);
   });
-  return given.map(({ id, text, check, timeoutSec }, index) => {
-    if (!check && timeoutSec) throw invalidParams(`/criteria/${index}/timeoutSec`, "needs a check");
+  return given.map(({ id, text, check, timeoutSec, hidden, baseline }, index) => {
+    const options = { ...(hidden && { hidden }), ...(baseline === false && { baseline }) };
+    const [option] = Object.keys({ ...options, ...(timeoutSec && { timeoutSec }) });
+    if (!check && option) throw invalidParams(`/criteria/${index}/${option}`, "needs a check");
     for (let number = index + 1; id === undefined; number++) if (!taken.has(`c${number}`)) id = `c${number}`;
     taken.add(id);
-    return { id, text, ...(check && { check, timeoutSec: timeoutSec ?? CHECK_TIMEOUT_SEC }) };
+    return { id, text, ...(check && { check, timeoutSec: timeoutSec ?? CHECK_TIMEOUT_SEC }), ...options };
   });
 }
 

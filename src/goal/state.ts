@@ -40,8 +40,6 @@ export interface GoalState {
   spec: Spec;
   /** The session's model when work last began. */
   sessionModel: string;
-  /** A request gave `costUsd`, so every model must have prices. */
-  needsPrices: boolean;
   /** null while active. */
   reason: Reason | null;
   activity: Goal["activity"];
@@ -54,6 +52,8 @@ export interface GoalState {
   statusChangedAt: number;
 
   spent: UsageByRole;
+  /** Some of `spent` is an estimate. */
+  isEstimated: boolean;
   attempts: number;
   turns: number;
   /** Without the stretch that began at `statusChangedAt`. */
@@ -139,7 +139,8 @@ export function activeMsAt(goal: GoalState, now: number): number {
 
 export function usageOf(goal: GoalState, now: number): Usage {
   const { attempts, turns, spent } = goal;
-  return { ...totalSpent(goal), attempts, turns, activeSec: activeMsAt(goal, now) / 1000, byRole: spent };
+  const activeSec = activeMsAt(goal, now) / 1000;
+  return { ...totalSpent(goal), attempts, turns, activeSec, byRole: spent, estimated: goal.isEstimated };
 }
 
 /** The goal as hosts see it. */

@@ -11,7 +11,7 @@ const NOTHING: RoleUsage = { tokens: 0, costUsd: 0 };
 const STEERS_KEPT = 20;
 
 export function created(
-  identity: Pick<GoalState, "id" | "key" | "requestDigest" | "spec" | "sessionModel" | "needsPrices">,
+  identity: Pick<GoalState, "id" | "key" | "requestDigest" | "spec" | "sessionModel">,
   now: number,
 ): GoalState {
   return {
@@ -26,6 +26,7 @@ export function created(
     updatedAt: now,
     statusChangedAt: now,
     spent: { main: NOTHING, worker: NOTHING, evaluator: NOTHING },
+    isEstimated: false,
     attempts: 0,
     turns: 0,
     activeMs: 0,
@@ -96,11 +97,11 @@ export function resumed(goal: GoalState, sessionModel: string, now: number): Goa
 
 /** `past` as it stood, but with all that `latest`, the same goal, has spent since. */
 export function rewound(past: GoalState, latest: GoalState): GoalState {
-  const { spent, attempts, turns, activeMs, statusChangedAt, allowanceFrom } = latest;
+  const { spent, isEstimated, attempts, turns, activeMs, statusChangedAt, allowanceFrom } = latest;
   // Files do not move with the session, so what is known of them stays too.
   const protectsTheSame = JSON.stringify(past.spec.protect) === JSON.stringify(latest.spec.protect);
   const { protection } = protectsTheSame ? latest : past;
-  return { ...past, spent, attempts, turns, activeMs, statusChangedAt, allowanceFrom, protection };
+  return { ...past, spent, isEstimated, attempts, turns, activeMs, statusChangedAt, allowanceFrom, protection };
 }
 
 export function steered(goal: GoalState, message: string): GoalState {

@@ -76,8 +76,9 @@ export function watchActivity(pi: ExtensionAPI, ctx: ExtensionContext, listener:
   };
   pi.on("tool_execution_end", async ({ toolCallId, toolName, isError, result }) => {
     const call = calls.get(toolCallId);
-    const text = `${truncate(call ?? "", ARGUMENT_CHARS)}\n${isError ? "Failed" : "Result"}: ${truncate(textOf(result?.content), RESULT_CHARS, 0.3)}`;
-    if (call) observe({ type: "toolRecord", text });
+    const text = truncate(textOf(result?.content), RESULT_CHARS, 0.3);
+    if (call)
+      observe({ type: "toolRecord", name: toolName, call: truncate(call, ARGUMENT_CHARS), result: text, ok: !isError });
     if (finish(toolCallId, toolName, isError, result?.details) && !IS_LEGACY) await listener.toolsEnded();
   });
 

@@ -1,5 +1,4 @@
-import type { Spend } from "../controller/ports/agents.ts";
-import type { ModelInfo } from "../controller/ports/index.ts";
+import type { ModelInfo, Spend } from "../controller/ports/agents.ts";
 import type { ExtensionAPI, ExtensionContext } from "./api.ts";
 
 function splitName(name: string): { provider: string; id: string } {
@@ -13,8 +12,6 @@ export function modelInfo(ctx: ExtensionContext, name: string | undefined): Mode
   const isSessions = name === undefined || name === `${ctx.model?.provider}/${ctx.model?.id}`;
   const model = isSessions ? ctx.model : ctx.modelRegistry.find(provider, id);
   if (!model || !ctx.modelRegistry.hasConfiguredAuth(model)) return undefined;
-  const hasPrices = model.cost.input > 0 || model.cost.output > 0;
-  return { name: `${model.provider}/${model.id}`, contextWindow: model.contextWindow, hasPrices };
 }
 
 /** Shows a job's usage in Pi's own totals, on the line of Pi that can. */

@@ -16,7 +16,7 @@ let templates: Map<string, string> | undefined;
 /** The section `name` of one of this folder's Markdown files, with its {{placeholders}} filled. */
 export function prompt(name: string, values: Record<string, string | number> = {}): string {
   templates ??= new Map(
-    ["work", "judge", "stages"]
+    ["work", "limits", "judge", "stages"]
       .flatMap((file) => readFileSync(packagePath("src/prompts", `${file}.md`), "utf8").split(/^## /m))
       .map((section) => [section.slice(0, section.indexOf("\n")).trim(), section.slice(section.indexOf("\n")).trim()]),
   );

@@ -125,6 +125,12 @@ export class Journal implements Store {
     }
   }
 
+  statesOf(key: string): GoalState[] {
+    return this.#read((bytes) =>
+      [...replay(bytes)].flatMap(({ state: { goal } }) => (goal?.key === key ? [goal] : [])),
+    );
+  }
+
   endedWorkers(): Worker[] {
     return this.#read((bytes) => {
       const workers: Worker[] = [];

@@ -1,4 +1,5 @@
 // How the state of an earlier format becomes today's. A stored field is renamed, added or removed only here.
+import { type Spec, TOOL_SEC } from "../goal/spec.ts";
 import type { SessionState } from "../goal/state.ts";
 import type { Verdict } from "../protocol/types.ts";
 
@@ -7,13 +8,16 @@ type StoredGoal = Record<string, unknown>;
 /** Format 1 marked a criterion that the evaluator had not seen with this sentence alone. */
 const NOT_JUDGED_IN_1 = "Not judged: the evaluator has not been asked.";
 
-function from1To2({ owed, since, ...goal }: StoredGoal): StoredGoal {
+function from1To2({ owed, since, needsPrices: _, ...goal }: StoredGoal): StoredGoal {
+  const spec = goal.spec as Spec;
   const verdict = goal.verdict as Verdict | null;
   const criteria = verdict?.criteria.map((finding) =>
     finding.evidence === NOT_JUDGED_IN_1 ? { ...finding, pending: true } : finding,
   );
   return {
     ...goal,
+    spec: { ...spec, limits: { ...spec.limits, toolSec: TOOL_SEC } },
+    isEstimated: false,
     verdict: verdict && { ...verdict, criteria },
     verificationPending: owed,
     statusChangedAt: since,

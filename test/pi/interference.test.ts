@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { approve, bash, call, report, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
-import { busywork, chat, DONE, FINISH, fixture, latch, PIS, refusal, say, testPi } from "../support/kit.ts";
+import { busywork, chat, DONE, FINISH, fixture, latch, PIS, say, testPi } from "../support/kit.ts";
 
 describe.each(PIS)("Pi $version", (pi) => {
   test.each(["complete", "waiting", "blocked"])(
@@ -97,11 +97,10 @@ test("neither a check nor a wider `protect` hides a changed file", async () => {
   expect((await kit.client.wait()).goal).toMatchObject(changed);
 });
 
-test("a paused question is not resumed by chat, and a cost limit keeps needing prices", async () => {
+test("a paused question is not resumed by chat", async () => {
   const kit = await testPi({ script: { worker: [report("blocked")], main: ["Hello."] } });
   await kit.client.run({ ...DONE, mode: "worker", limits: { costUsd: 1 } });
   await kit.client.pause();
   await chat(kit.client, "Hello");
   expect((await kit.client.get()).goal.reason.code).toBe("requested");
-  expect((await refusal(kit.client.update({ worker: { model: "scripted/free" } }))).message).toContain("no prices");
 });

@@ -117,7 +117,7 @@ export class Simulation {
             evidence: "Simulated.",
           }));
         }),
-      model: () => ({ name: "simulated/model", contextWindow: 100_000, hasPrices: true }),
+      model: () => ({ name: "simulated/model", contextWindow: 100_000 }),
       settings: () => ({ goal: { retryDelaysSec: [1, 2] } }),
       workerTemplate() {},
       reportSpend() {},

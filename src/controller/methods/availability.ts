@@ -16,13 +16,8 @@ export async function assertAvailable({ ports }: Services, goal: GoalState): Pro
   const usesWorkers = !usesSessionAgent(goal.spec);
   const inUse = [usesWorkers ? worker.model : undefined, ...(evaluator ? [evaluator.model] : [])];
   for (const name of [...inUse, ...(worker.model ? [worker.model] : [])]) {
-    const model = ports.model(name ?? goal.sessionModel);
-    if (!model) {
+    if (!ports.model(name ?? goal.sessionModel)) {
       const message = `Pi has no model ${name ?? goal.sessionModel}, or no credentials for it. Name one as provider/id.`;
-      throw new GoalError("unavailable", message);
-    }
-    if (goal.needsPrices && !model.hasPrices && inUse.includes(name)) {
-      const message = `${model.name} has no prices, so a cost limit cannot hold. Limit its tokens instead.`;
       throw new GoalError("unavailable", message);
     }
   }

@@ -46,7 +46,7 @@ export async function create(context: RequestContext, params: CreateParams): Pro
 
   const uuid = randomUUID();
   const identity = { id: id ?? uuid, key: uuid.slice(0, 8), requestDigest, sessionModel: sessionModel(context) };
-  const draft = created({ ...identity, spec, needsPrices: !!request.limits?.costUsd }, Date.now());
+  const draft = created({ ...identity, spec }, Date.now());
   await assertAvailable(context, draft);
   const branch = await validate(context, draft);
   await engine.halt();

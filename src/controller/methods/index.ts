@@ -28,6 +28,8 @@ import { workerStatus, workerStop } from "./workers.ts";
 
 type Handlers = { [M in MethodName]: (params: Params<M>) => Promise<Result<M>> };
 
+const notYet = (): Promise<never> => Promise.reject(new Error("This method is not built yet."));
+
 /** The one way into the controller: validation, then the method's place in the queue. */
 export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | "session">): Call {
   const queued =
@@ -56,6 +58,13 @@ export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | 
     "goal/events": queued("read", events),
     "goal/skip": queued("write", skip),
     "goal/artifacts": queued("read", artifacts),
+    "goal/attempts": notYet,
+    "goal/diff": notYet,
+    "goal/rollback": notYet,
+    "goal/reopen": notYet,
+    "goal/accept": notYet,
+    "goal/discard": notYet,
+    "goal/list": async ({ limit = 50 }) => ({ goals: engine.ports.history.list(limit) }),
     "worker/status": queued("read", workerStatus),
     "worker/stop": queued("write", workerStop),
   };

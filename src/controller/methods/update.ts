@@ -19,13 +19,12 @@ export async function revision(
 ): Promise<GoalEvent[]> {
   const pipeline = change.pipeline && goal.spec.pipeline && keepingBegunOptions(goal, change.pipeline);
   const spec = revisedSpec(goal.spec, { ...change, ...(pipeline && { pipeline }) }, context.ports.settings());
-  const needsPrices = change.limits?.costUsd === undefined ? goal.needsPrices : change.limits.costUsd !== null;
-  const next = { ...goal, spec, needsPrices };
-  if (change.evaluator || change.worker || change.limits?.costUsd) await assertAvailable(context, next);
-  if (isDeepStrictEqual(spec, goal.spec)) return [{ type: "revised", spec: goal.spec, needsPrices }];
+  const next = { ...goal, spec };
+  if (change.evaluator || change.worker) await assertAvailable(context, next);
+  if (isDeepStrictEqual(spec, goal.spec)) return [];
   if (spec.pipeline?.execution !== goal.spec.pipeline?.execution) await (await modeOf(next)).validate?.(context, next);
   const protection = isDeepStrictEqual(spec.protect, goal.spec.protect) ? [] : await protect(context, next);
-  return [{ type: "revised", spec, needsPrices }, ...protection];
+  return [{ type: "revised", spec }, ...protection];
 }
 
 /** Stores the events, and has the loop look again if they changed the spec. */

@@ -50,7 +50,7 @@ export type AgentEvent =
   /** `report` is the validated input of a report tool. */
   | { type: "toolEnd"; name: string; fingerprint: string; ok: boolean; report?: unknown }
   /** A call as the model saw it, after every extension has had its say. */
-  | { type: "toolRecord"; text: string }
+  | { type: "toolRecord"; name: string; call: string; result: string; ok: boolean }
   | { type: "dialog"; open: boolean; title: string }
   /** `kept` is the text of the goal's own messages that are still in the context. */
   | { type: "compacted"; kept: string };
@@ -143,4 +143,9 @@ export interface SubagentObserver {
   ended(id: string, ending: Ending & { sessionFile: string | undefined }): void;
   /** While the goal's own worker runs, the model may launch no other. */
   hasOwnWorker(): boolean;
+}
+
+export interface ModelInfo {
+  name: string;
+  contextWindow: number;
 }

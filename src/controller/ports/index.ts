@@ -1,26 +1,44 @@
 // What the controller needs from the folders around it.
 import type { Criterion, Finding, RunnerName, Settings } from "../../protocol/types.ts";
-import type { MainAgent, Runner, Spend } from "./agents.ts";
+import type { MainAgent, ModelInfo, Runner, Spend } from "./agents.ts";
+import type { History } from "./history.ts";
+import type { Integrity } from "./integrity.ts";
+import type { Snapshots } from "./snapshots.ts";
 import type { Store } from "./store.ts";
 import type { Backlogs, Files, Git, Place } from "./workspace.ts";
+import type { Worktrees } from "./worktrees.ts";
 
-export interface ModelInfo {
-  name: string;
-  contextWindow: number;
-  hasPrices: boolean;
+export interface CheckOptions {
+  /** Where each check's output is saved. Without it there are no logs. */
+  logFolder?: string | undefined;
+  /** The time, in epoch milliseconds, at which a running check is ended and no other is started. */
+  endBy?: number | undefined;
+  /** Applied to each command and to each value of the environment. */
+  rewrite?: ((text: string) => string) | undefined;
+  onStart?: ((criterion: Criterion) => void) | undefined;
 }
 
-export interface Ports {
-  cwd: string;
-  store: Store;
-  main: MainAgent;
-  runners: Record<RunnerName, Runner>;
+/** What works on the user's files. None of it needs a Pi. */
+export interface WorkspacePorts {
   files: Files;
   git: Git;
+  snapshots: Snapshots;
+  worktrees: Worktrees;
+  integrity: Integrity;
   backlogs: Backlogs;
-  runChecks(place: Place, criteria: Criterion[]): Promise<Finding[]>;
+  runChecks(place: Place, criteria: Criterion[], options?: CheckOptions): Promise<Finding[]>;
   /** The project's own build, lint and test commands. */
   projectChecks(cwd: string): Criterion[];
+  /** Starts the user's `onStop` command with `input`. It may outlive this process. */
+  tellOfStop(command: string, cwd: string, input: string): void;
+}
+
+export interface Ports extends WorkspacePorts {
+  cwd: string;
+  store: Store;
+  history: History;
+  main: MainAgent;
+  runners: Record<RunnerName, Runner>;
   /** A model that Pi has credentials for. Without a name, the session's. */
   model(name?: string): ModelInfo | undefined;
   /** Throws `unavailable` with the name of a bad value. */

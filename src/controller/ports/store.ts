@@ -1,5 +1,5 @@
 // What the controller needs from storage.
-import type { SessionState } from "../../goal/state.ts";
+import type { GoalState, SessionState } from "../../goal/state.ts";
 import type { NumberedEvent, Worker, WorkerEvent } from "../../protocol/types.ts";
 
 export type Notice = { method: "goal/updated" } | { method: WorkerEvent["method"]; worker: Worker };
@@ -24,6 +24,8 @@ export interface Store {
   /** Stores `state`, and numbers the notice. `durable` also waits for the disk. */
   append(state: SessionState, notice: Notice | undefined, durable: boolean): NumberedEvent | undefined;
   events(after: number): Iterable<NumberedEvent>;
+  /** Every stored state of the goal with this key, oldest first. */
+  statesOf(key: string): Iterable<GoalState>;
   endedWorkers(): Worker[];
   writeFile(name: string, text: string): void;
   readFile(name: string): string | undefined;

@@ -142,7 +142,7 @@ export class Run implements Supervisor, StepRun {
         if (event.name === reportTool && !event.ok && reportTool !== "update_goal") this.report ??= null;
         break;
       case "toolRecord":
-        if (briefing && reportTool === "update_goal") history.recordCall(event.text);
+        if (briefing && reportTool === "update_goal") history.recordCall(event);
         break;
       case "dialog":
         this.#showDialog(event.open, event.title);

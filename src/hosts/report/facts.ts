@@ -1,7 +1,6 @@
 // What a report says of a goal, whatever its format. The text here is not escaped yet.
 
-import type { Attempt, ChangedFile, Finding, LeftOut, ReasonCode, Stage, Status } from "../../protocol/types.ts";
-import type { Goal } from "./upcoming.ts";
+import type { Attempt, ChangedFile, Finding, Goal, LeftOut, ReasonCode, Stage, Status } from "../../protocol/types.ts";
 import { compact, dollars, duration, number, plain, plural, testCounts } from "./words.ts";
 
 export type Tone = "good" | "bad" | "warn" | "quiet";
@@ -49,6 +48,7 @@ const DECIDERS: Record<Finding["by"], string> = {
   evaluator: "by the evaluator",
   model: "on the model's word",
   protect: "by comparing files",
+  integrity: "the integrity rules",
 };
 
 const BUILT_IN_CRITERIA = new Map([

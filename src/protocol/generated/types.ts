@@ -28,6 +28,7 @@ export type ReasonCode =
   | "deadline"
   | "quota"
   | "rate_limit"
+  | "setup_error"
   | "needs_input"
   | "turn_limit"
   | "no_progress"
@@ -90,6 +91,10 @@ export interface LimitsSpec {
    * Seconds without output before the watchdog acts.
    */
   idleSec?: number | null;
+  /**
+   * The longest that one tool call may run, in seconds.
+   */
+  toolSec?: number | null;
 }
 /**
  * The limits in force. null is no limit.
@@ -123,13 +128,17 @@ export interface Limits {
    * Seconds without output before the watchdog acts.
    */
   idleSec: number | null;
+  /**
+   * The longest that one tool call may run, in seconds.
+   */
+  toolSec: number | null;
 }
 /**
  * A criterion with its options.
  */
 export interface CriterionSpec {
   /**
-   * Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved.
+   * Unique in the goal. Default: c1, c2, … by position. `objective`, `protect` and `integrity` are reserved.
    */
   id?: string;
   /**
@@ -144,13 +153,21 @@ export interface CriterionSpec {
    * How long the check may run.
    */
   timeoutSec?: number;
+  /**
+   * Keep the check's command and output from every model.
+   */
+  hidden?: boolean;
+  /**
+   * false runs the check only in the goal's own verification, after the others have passed.
+   */
+  baseline?: boolean;
 }
 /**
  * A criterion of a goal.
  */
 export interface Criterion {
   /**
-   * Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved.
+   * Unique in the goal. Default: c1, c2, … by position. `objective`, `protect` and `integrity` are reserved.
    */
   id: string;
   /**
@@ -165,6 +182,14 @@ export interface Criterion {
    * How long the check may run.
    */
   timeoutSec?: number;
+  /**
+   * Keep the check's command and output from every model.
+   */
+  hidden?: boolean;
+  /**
+   * false runs the check only in the goal's own verification, after the others have passed.
+   */
+  baseline?: boolean;
 }
 /**
  * Options of the evaluator.
@@ -359,7 +384,7 @@ export interface GoalSpec {
   /**
    * Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.
    */
-  worktree?: boolean;
+  worktree?: WorktreeSpec | boolean;
   /**
    * For the pipeline mode.
    */
@@ -368,6 +393,18 @@ export interface GoalSpec {
    * For the backlog mode.
    */
   backlog?: BacklogSpec;
+  /**
+   * Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.
+   */
+  allowTestChanges?: boolean;
+  /**
+   * The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.
+   */
+  commitMessage?: string;
+  /**
+   * A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.
+   */
+  onStop?: string;
 }
 /**
  * A goal spec in a *.json file.
@@ -412,7 +449,7 @@ export interface GoalFile {
   /**
    * Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.
    */
-  worktree?: boolean;
+  worktree?: WorktreeSpec | boolean;
   /**
    * For the pipeline mode.
    */
@@ -421,6 +458,18 @@ export interface GoalFile {
    * For the backlog mode.
    */
   backlog?: BacklogSpec;
+  /**
+   * Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.
+   */
+  allowTestChanges?: boolean;
+  /**
+   * The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.
+   */
+  commitMessage?: string;
+  /**
+   * A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.
+   */
+  onStop?: string;
 }
 /**
  * Why a goal is not active.
@@ -510,13 +559,17 @@ export interface Usage {
    * The same, by role.
    */
   byRole: UsageByRole;
+  /**
+   * True once a model had no prices, or a reply no usage, so that some of this is an estimate.
+   */
+  estimated?: boolean;
 }
 /**
  * The verdict on one criterion.
  */
 export interface Finding {
   /**
-   * A criterion's id, `objective`, `protect`, or an id of the active stage.
+   * A criterion's id, `objective`, `protect`, `integrity`, or an id of the active stage.
    */
   id: string;
   /**
@@ -526,7 +579,7 @@ export interface Finding {
   /**
    * Who decided.
    */
-  by: "check" | "evaluator" | "model" | "protect";
+  by: "check" | "evaluator" | "model" | "protect" | "integrity";
   /**
    * Why, cut to 2,000 characters.
    */
@@ -609,6 +662,18 @@ export interface Outcome {
    * The first 100 paths that were left out of the snapshot or the commit.
    */
   leftOut?: LeftOut[];
+  /**
+   * The integrity signals that were let pass, each with who allowed it.
+   */
+  allowedSignals?: string[];
+  /**
+   * What else the user should know about the result.
+   */
+  notes?: string[];
+  /**
+   * Whether goal/accept has brought the result into the checkout.
+   */
+  accepted?: boolean;
 }
 /**
  * A path that is not in a snapshot or a commit.
@@ -698,9 +763,9 @@ export interface Goal {
    */
   worker: WorkerOptions;
   /**
-   * Whether the goal has a worktree.
+   * Whether the goal has a worktree, and how it is made.
    */
-  worktree: boolean;
+  worktree: WorktreeSpec | boolean;
   /**
    * In the pipeline mode.
    */
@@ -753,6 +818,22 @@ export interface Goal {
    * The ISO time of the last goal/updated.
    */
   updatedAt: string;
+  /**
+   * Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.
+   */
+  allowTestChanges?: boolean;
+  /**
+   * The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.
+   */
+  commitMessage?: string;
+  /**
+   * A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.
+   */
+  onStop?: string;
+  /**
+   * What the checks found before any work. Absent until they have run.
+   */
+  baseline?: Finding[];
 }
 /**
  * What one worker spent.
@@ -992,7 +1073,7 @@ export interface CreateParams {
   /**
    * Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.
    */
-  worktree?: boolean;
+  worktree?: WorktreeSpec | boolean;
   /**
    * For the pipeline mode.
    */
@@ -1013,6 +1094,18 @@ export interface CreateParams {
    * End an unfinished goal first.
    */
   replace?: boolean;
+  /**
+   * Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.
+   */
+  allowTestChanges?: boolean;
+  /**
+   * The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.
+   */
+  commitMessage?: string;
+  /**
+   * A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.
+   */
+  onStop?: string;
 }
 /**
  * Params of a method that only names the goal.
@@ -1058,7 +1151,7 @@ export interface UpdateParams {
   /**
    * Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.
    */
-  worktree?: boolean;
+  worktree?: WorktreeSpec | boolean;
   /**
    * For the pipeline mode.
    */
@@ -1075,6 +1168,18 @@ export interface UpdateParams {
    * Refuse with `stale` unless this is the current revision.
    */
   ifRevision?: number;
+  /**
+   * Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.
+   */
+  allowTestChanges?: boolean;
+  /**
+   * The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.
+   */
+  commitMessage?: string;
+  /**
+   * A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.
+   */
+  onStop?: string;
 }
 /**
  * Params of goal/resume.
@@ -1092,6 +1197,10 @@ export interface ResumeParams {
    * Text for whoever works on the goal.
    */
   message?: string;
+  /**
+   * Let the integrity signal of the last verdict pass.
+   */
+  allowSignal?: boolean;
 }
 /**
  * Params of goal/steer.
@@ -1312,6 +1421,27 @@ export interface GoalProgress {
    * The worker that runs now.
    */
   workerId: string | null;
+  /**
+   * The tool call or the check that runs now.
+   */
+  running?: Running | null;
+}
+/**
+ * What a goal is running.
+ */
+export interface Running {
+  /**
+   * A model's tool call, or a shell command of the controller's.
+   */
+  kind: "tool" | "check";
+  /**
+   * Its command, or the tool's name and main argument, on one line.
+   */
+  text: string;
+  /**
+   * The ISO time at which it began.
+   */
+  since: string;
 }
 /**
  * Params of session/changed.
@@ -1539,6 +1669,394 @@ export interface Methods {
     params: WorkerParams;
     result: WorkersResult;
   };
+  /**
+   * List the goal's attempts, with their verdicts and snapshots.
+   */
+  "goal/attempts": {
+    params: AttemptsParams;
+    result: AttemptsResult;
+  };
+  /**
+   * Show what the goal changed.
+   */
+  "goal/diff": {
+    params: DiffParams;
+    result: DiffResult;
+  };
+  /**
+   * Put the files that the goal changed back as they were after an attempt.
+   */
+  "goal/rollback": {
+    params: RollbackParams;
+    result: RollbackResult;
+  };
+  /**
+   * Have a complete goal go on, with more to do.
+   */
+  "goal/reopen": {
+    params: ReopenParams;
+    result: GoalResult;
+  };
+  /**
+   * Bring a worktree's result into the checkout.
+   */
+  "goal/accept": {
+    params: AcceptParams;
+    result: AcceptResult;
+  };
+  /**
+   * Remove the goal, with the worktree and the branch that it made.
+   */
+  "goal/discard": {
+    params: GoalParams;
+    result: DiscardResult;
+  };
+  /**
+   * List this project's goals, of every session.
+   */
+  "goal/list": {
+    params: ListParams;
+    result: ListResult;
+  };
+}
+/**
+ * Params of goal/attempts.
+ */
+export interface AttemptsParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * Give attempts with a higher number than this.
+   */
+  after?: number;
+  /**
+   * The most to give.
+   */
+  limit?: number;
+}
+/**
+ * Result of goal/attempts.
+ */
+export interface AttemptsResult {
+  /**
+   * Oldest first.
+   */
+  attempts: Attempt[];
+  /**
+   * The snapshot from before the first attempt. null outside git.
+   */
+  startTree: string | null;
+  /**
+   * Whether later attempts were left out.
+   */
+  more: boolean;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * One attempt, and what came of it.
+ */
+export interface Attempt {
+  /**
+   * Its number, from 1.
+   */
+  attempt: number;
+  /**
+   * The stage that it belonged to.
+   */
+  stage: string | null;
+  /**
+   * An ISO time.
+   */
+  startedAt: string;
+  /**
+   * An ISO time; null while it runs.
+   */
+  endedAt: string | null;
+  /**
+   * What it and its verification spent.
+   */
+  usage: WorkerUsage;
+  /**
+   * The model's last words in it.
+   */
+  report: string;
+  /**
+   * null if no verification followed.
+   */
+  verdict: Verdict | null;
+  /**
+   * The snapshot after it. null outside git and while it runs.
+   */
+  tree: string | null;
+  /**
+   * The first 200 files that it changed; null where `tree` is.
+   */
+  changedFiles: string[] | null;
+}
+/**
+ * Params of goal/diff.
+ */
+export interface DiffParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * An attempt's number, or a tree. Default: 0, the start.
+   */
+  from?: number | string;
+  /**
+   * An attempt's number, or a tree. Default: the files now, or as the goal stopped.
+   */
+  to?: number | string;
+  /**
+   * Only these files or folders.
+   *
+   * @maxItems 1000
+   */
+  paths?: string[];
+}
+/**
+ * Result of goal/diff.
+ */
+export interface DiffResult {
+  /**
+   * The files that differ, by path.
+   */
+  files: ChangedFile[];
+  /**
+   * A unified diff, as git prints it.
+   */
+  patch: string;
+  /**
+   * Whether some of the patch or the list was left out to fit a message.
+   */
+  truncated: boolean;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * One file of a diff.
+ */
+export interface ChangedFile {
+  /**
+   * Relative to the workspace.
+   */
+  path: string;
+  /**
+   * A renamed file is one deleted and one added.
+   */
+  status: "added" | "modified" | "deleted";
+  /**
+   * Lines added; 0 for a binary file.
+   */
+  added: number;
+  /**
+   * Lines removed; 0 for a binary file.
+   */
+  removed: number;
+}
+/**
+ * Params of goal/rollback.
+ */
+export interface RollbackParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * An attempt's number, or a tree.
+   */
+  to: number | string;
+  /**
+   * Also overwrite files that you changed after the goal stopped.
+   */
+  force?: boolean;
+}
+/**
+ * Result of goal/rollback.
+ */
+export interface RollbackResult {
+  /**
+   * The goal after the change.
+   */
+  goal: Goal;
+  /**
+   * The tree that undoes this rollback.
+   */
+  previous: string;
+  /**
+   * The first 5,000 files that it wrote or removed.
+   */
+  files: string[];
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * Params of goal/reopen.
+ */
+export interface ReopenParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * What else must be done. It is verified as the objective is.
+   */
+  message: string;
+  /**
+   * Criteria to add.
+   *
+   * @maxItems 200
+   */
+  criteria?: (string | CriterionSpec)[];
+  /**
+   * An update.
+   */
+  limits?: LimitsSpec;
+}
+/**
+ * Params of goal/accept.
+ */
+export interface AcceptParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * Accept a goal that is not complete.
+   */
+  unverified?: boolean;
+}
+/**
+ * Result of goal/accept.
+ */
+export interface AcceptResult {
+  /**
+   * The goal after the change.
+   */
+  goal: Goal;
+  /**
+   * The commit on the current branch. null if nothing was left to commit.
+   */
+  commit: string | null;
+  /**
+   * Files that were written but not committed, since they hold your own work too.
+   */
+  uncommitted: string[];
+  /**
+   * What stayed behind in the worktree.
+   */
+  leftOut: LeftOut[];
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * Result of goal/discard.
+ */
+export interface DiscardResult {
+  /**
+   * false if there was no goal.
+   */
+  discarded: boolean;
+  /**
+   * The last snapshot of its files. null outside git.
+   */
+  tree: string | null;
+  /**
+   * The number of the session's latest numbered notification.
+   */
+  seq: number;
+}
+/**
+ * Params of goal/list.
+ */
+export interface ListParams {
+  /**
+   * The most to give.
+   */
+  limit?: number;
+}
+/**
+ * Result of goal/list.
+ */
+export interface ListResult {
+  /**
+   * This project's goals, newest first.
+   */
+  goals: GoalRow[];
+}
+/**
+ * A goal in a list.
+ */
+export interface GoalRow {
+  /**
+   * The goal's id.
+   */
+  id: string;
+  /**
+   * Its objective, on one line of at most 200 characters.
+   */
+  objective: string;
+  /**
+   * Its mode.
+   */
+  mode: Mode;
+  /**
+   * Its status. A goal whose Pi is gone is never active.
+   */
+  status: Status;
+  /**
+   * Why it stopped.
+   */
+  reason: ReasonCode | null;
+  /**
+   * Attempts begun.
+   */
+  attempts: number;
+  /**
+   * Spent so far.
+   */
+  costUsd: number;
+  /**
+   * Whether the cost is an estimate.
+   */
+  estimated: boolean;
+  /**
+   * The folder that it was started in.
+   */
+  cwd: string;
+  /**
+   * The file of its Pi session.
+   */
+  session: string | null;
+  /**
+   * Its worktree's branch.
+   */
+  branch: string | null;
+  /**
+   * Whether its result was accepted.
+   */
+  accepted: boolean;
+  /**
+   * An ISO time.
+   */
+  createdAt: string;
+  /**
+   * An ISO time.
+   */
+  updatedAt: string;
 }
 /**
  * What `goalctl serve` and a detached run ask of their host.
@@ -1615,6 +2133,10 @@ export interface GoalSettings {
    * Serve the contract on a local socket.
    */
   socket?: boolean;
+  /**
+   * A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.
+   */
+  onStop?: string;
 }
 /**
  * The blocks of Pi's settings that pi-goalctl reads.
@@ -1701,85 +2223,21 @@ export interface TestCounts {
   skipped: number;
 }
 /**
- * One attempt, and what came of it.
+ * How a goal's worktree is made.
  */
-export interface Attempt {
+export interface WorktreeSpec {
   /**
-   * Its number, from 1.
+   * A revision, or another goal's id, to start from. Default: the checkout as it stands.
    */
-  attempt: number;
+  base?: string;
   /**
-   * The stage that it belonged to.
+   * More ignored files to copy, in gitignore syntax.
+   *
+   * @maxItems 200
    */
-  stage: string | null;
+  copy?: string[];
   /**
-   * An ISO time.
+   * A shell command that runs once, before the baseline.
    */
-  startedAt: string;
-  /**
-   * An ISO time; null while it runs.
-   */
-  endedAt: string | null;
-  /**
-   * What it and its verification spent.
-   */
-  usage: WorkerUsage;
-  /**
-   * The model's last words in it.
-   */
-  report: string;
-  /**
-   * null if no verification followed.
-   */
-  verdict: Verdict | null;
-  /**
-   * The snapshot after it. null outside git and while it runs.
-   */
-  tree: string | null;
-  /**
-   * The first 200 files that it changed; null where `tree` is.
-   */
-  changedFiles: string[] | null;
-}
-/**
- * One file of a diff.
- */
-export interface ChangedFile {
-  /**
-   * Relative to the workspace.
-   */
-  path: string;
-  /**
-   * A renamed file is one deleted and one added.
-   */
-  status: "added" | "modified" | "deleted";
-  /**
-   * Lines added; 0 for a binary file.
-   */
-  added: number;
-  /**
-   * Lines removed; 0 for a binary file.
-   */
-  removed: number;
-}
-/**
- * Result of goal/diff.
- */
-export interface DiffResult {
-  /**
-   * The files that differ, by path.
-   */
-  files: ChangedFile[];
-  /**
-   * A unified diff, as git prints it.
-   */
-  patch: string;
-  /**
-   * Whether some of the patch or the list was left out to fit a message.
-   */
-  truncated: boolean;
-  /**
-   * The number of the session's latest numbered notification.
-   */
-  seq: number;
+  setup?: string;
 }

@@ -135,13 +135,13 @@ return errors === 0;
 }
 
 exports["goal/create"] = validate26;
-const schema10 = {"description":"Params of goal/create.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false},"tsType":"EvaluatorSpec | false"},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","type":"boolean"},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"id":{"description":"The goal's id. With it, a retry is safe.","type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"start":{"description":"false creates it paused.","type":"boolean","default":true},"replace":{"description":"End an unfinished goal first.","type":"boolean","default":false}},"required":["objective"],"additionalProperties":false};
+const schema10 = {"description":"Params of goal/create.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false},"tsType":"EvaluatorSpec | false"},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"},"tsType":"WorktreeSpec | boolean"},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"id":{"description":"The goal's id. With it, a retry is safe.","type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"start":{"description":"false creates it paused.","type":"boolean","default":true},"replace":{"description":"End an unfinished goal first.","type":"boolean","default":false},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"required":["objective"],"additionalProperties":false};
 const func4 = Object.prototype.hasOwnProperty;
 const pattern0 = new RegExp("\\S", "u");
 const pattern5 = new RegExp("^[^\\u0000]*$", "u");
 const pattern2 = new RegExp("^[^\\u0000-\\u001f\\u007f]*$", "u");
-const schema11 = {"description":"A criterion with its options.","type":"object","properties":{"id":{"description":"Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved.","type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"text":{"description":"What must be true.","type":"string","maxLength":20000,"pattern":"\\S"},"check":{"description":"A shell command that decides the criterion: exit 0 is met.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"timeoutSec":{"description":"How long the check may run.","type":"number","exclusiveMinimum":0,"maximum":2000000,"default":600}},"required":["text"],"additionalProperties":false};
 const pattern4 = new RegExp("^\\s*[^\\s\\u0000][^\\u0000]*$", "u");
+const schema11 = {"description":"A criterion with its options.","type":"object","properties":{"id":{"description":"Unique in the goal. Default: c1, c2, … by position. `objective`, `protect` and `integrity` are reserved.","type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"text":{"description":"What must be true.","type":"string","maxLength":20000,"pattern":"\\S"},"check":{"description":"A shell command that decides the criterion: exit 0 is met.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"timeoutSec":{"description":"How long the check may run.","type":"number","exclusiveMinimum":0,"maximum":2000000,"default":600},"hidden":{"description":"Keep the check's command and output from every model.","type":"boolean","default":false},"baseline":{"description":"false runs the check only in the goal's own verification, after the others have passed.","type":"boolean","default":true}},"required":["text"],"additionalProperties":false};
 
 function validate27(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -156,7 +156,7 @@ return false;
 else {
 const _errs1 = errors;
 for(const key0 in data){
-if(!((((key0 === "id") || (key0 === "text")) || (key0 === "check")) || (key0 === "timeoutSec"))){
+if(!((((((key0 === "id") || (key0 === "text")) || (key0 === "check")) || (key0 === "timeoutSec")) || (key0 === "hidden")) || (key0 === "baseline"))){
 validate27.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -276,6 +276,32 @@ var valid0 = _errs8 === errors;
 else {
 var valid0 = true;
 }
+if(valid0){
+if(data.hidden !== undefined){
+const _errs10 = errors;
+if(typeof data.hidden !== "boolean"){
+validate27.errors = [{instancePath:instancePath+"/hidden",schemaPath:"#/properties/hidden/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs10 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.baseline !== undefined){
+const _errs12 = errors;
+if(typeof data.baseline !== "boolean"){
+validate27.errors = [{instancePath:instancePath+"/baseline",schemaPath:"#/properties/baseline/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs12 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
 }
 }
 }
@@ -304,7 +330,7 @@ validate29.errors = vErrors;
 return errors === 0;
 }
 
-const schema13 = {"description":"Limits to set. null is no limit.","type":"object","properties":{"tokens":{"description":"Input, output and cache-write tokens over all roles.","type":["integer","null"],"minimum":1,"default":null},"costUsd":{"description":"Cost in US dollars over all roles.","type":["number","null"],"exclusiveMinimum":0,"default":25},"deadline":{"description":"An ISO time with a zone. It keeps running during a pause.","type":["string","null"],"pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:\\d\\d)$","default":null},"attempts":{"description":"Attempts; in a staged mode, for each stage.","type":["integer","null"],"minimum":1,"default":50},"turns":{"description":"Model requests over all roles.","type":["integer","null"],"minimum":1,"default":2000},"noProgress":{"description":"Attempts in a row without progress.","type":["integer","null"],"minimum":1,"default":3},"idleSec":{"description":"Seconds without output before the watchdog acts.","type":["number","null"],"exclusiveMinimum":0,"default":900}},"additionalProperties":false};
+const schema13 = {"description":"Limits to set. null is no limit.","type":"object","properties":{"tokens":{"description":"Input, output and cache-write tokens over all roles.","type":["integer","null"],"minimum":1,"default":null},"costUsd":{"description":"Cost in US dollars over all roles.","type":["number","null"],"exclusiveMinimum":0,"default":25},"deadline":{"description":"An ISO time with a zone. It keeps running during a pause.","type":["string","null"],"pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:\\d\\d)$","default":null},"attempts":{"description":"Attempts; in a staged mode, for each stage.","type":["integer","null"],"minimum":1,"default":50},"turns":{"description":"Model requests over all roles.","type":["integer","null"],"minimum":1,"default":2000},"noProgress":{"description":"Attempts in a row without progress.","type":["integer","null"],"minimum":1,"default":3},"idleSec":{"description":"Seconds without output before the watchdog acts.","type":["number","null"],"exclusiveMinimum":0,"default":900},"toolSec":{"description":"The longest that one tool call may run, in seconds.","type":["number","null"],"exclusiveMinimum":0,"default":3600}},"additionalProperties":false};
 const pattern6 = new RegExp("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:\\d\\d)$", "u");
 
 function validate31(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
@@ -314,7 +340,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(((((((key0 === "tokens") || (key0 === "costUsd")) || (key0 === "deadline")) || (key0 === "attempts")) || (key0 === "turns")) || (key0 === "noProgress")) || (key0 === "idleSec"))){
+if(!((((((((key0 === "tokens") || (key0 === "costUsd")) || (key0 === "deadline")) || (key0 === "attempts")) || (key0 === "turns")) || (key0 === "noProgress")) || (key0 === "idleSec")) || (key0 === "toolSec"))){
 validate31.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -466,6 +492,28 @@ var valid0 = _errs14 === errors;
 }
 else {
 var valid0 = true;
+}
+if(valid0){
+if(data.toolSec !== undefined){
+let data7 = data.toolSec;
+const _errs16 = errors;
+if((!((typeof data7 == "number") && (isFinite(data7)))) && (data7 !== null)){
+validate31.errors = [{instancePath:instancePath+"/toolSec",schemaPath:"#/properties/toolSec/type",keyword:"type",params:{type: schema13.properties.toolSec.type}}];
+return false;
+}
+if(errors === _errs16){
+if((typeof data7 == "number") && (isFinite(data7))){
+if(data7 <= 0 || isNaN(data7)){
+validate31.errors = [{instancePath:instancePath+"/toolSec",schemaPath:"#/properties/toolSec/exclusiveMinimum",keyword:"exclusiveMinimum",params:{comparison: ">", limit: 0}}];
+return false;
+}
+}
+}
+var valid0 = _errs16 === errors;
+}
+else {
+var valid0 = true;
+}
 }
 }
 }
@@ -644,10 +692,156 @@ validate35.errors = vErrors;
 return errors === 0;
 }
 
-const schema17 = {"description":"Options of the pipeline mode.","type":"object","properties":{"planning":{"description":"`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan.","enum":["ralplan","direct",false],"default":"ralplan"},"deliberate":{"description":"Add a pre-mortem and a fuller test plan.","type":"boolean","default":false},"execution":{"description":"One worker, or a team that takes independent tasks in parallel.","enum":["solo","team"],"default":"solo"},"maxParallel":{"description":"The most workers that a team runs at once.","type":"integer","minimum":1,"maximum":16,"default":3},"verification":{"description":"The review against the plan, or false.","if":{"type":"object"},"then":{"$ref":"#/definitions/ReviewSpec"},"else":{"const":false},"tsType":"ReviewSpec | false"},"qa":{"description":"Run the checks, or the project's build, lint and tests.","type":"boolean","default":true}},"additionalProperties":false};
-const schema18 = {"description":"Options of the verify stage.","type":"object","properties":{"engine":{"description":"The review-and-fix cycle.","enum":["ralph"]},"maxIterations":{"description":"Rounds of fixes before the goal is blocked.","type":"integer","minimum":1,"default":10}},"additionalProperties":false};
+const schema17 = {"description":"How a goal's worktree is made.","type":"object","properties":{"base":{"description":"A revision, or another goal's id, to start from. Default: the checkout as it stands.","type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"copy":{"description":"More ignored files to copy, in gitignore syntax.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000\\n]*$"},"maxItems":200},"setup":{"description":"A shell command that runs once, before the baseline.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
+const pattern8 = new RegExp("^[^\\u0000\\n]*$", "u");
 
-function validate40(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate39(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(((key0 === "base") || (key0 === "copy")) || (key0 === "setup"))){
+validate39.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.base !== undefined){
+let data0 = data.base;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 1000){
+validate39.errors = [{instancePath:instancePath+"/base",schemaPath:"#/properties/base/maxLength",keyword:"maxLength",params:{limit: 1000}}];
+return false;
+}
+else {
+if(func2(data0) < 1){
+validate39.errors = [{instancePath:instancePath+"/base",schemaPath:"#/properties/base/minLength",keyword:"minLength",params:{limit: 1}}];
+return false;
+}
+else {
+if(!pattern2.test(data0)){
+validate39.errors = [{instancePath:instancePath+"/base",schemaPath:"#/properties/base/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
+return false;
+}
+}
+}
+}
+else {
+validate39.errors = [{instancePath:instancePath+"/base",schemaPath:"#/properties/base/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.copy !== undefined){
+let data1 = data.copy;
+const _errs4 = errors;
+if(errors === _errs4){
+if(Array.isArray(data1)){
+if(data1.length > 200){
+validate39.errors = [{instancePath:instancePath+"/copy",schemaPath:"#/properties/copy/maxItems",keyword:"maxItems",params:{limit: 200}}];
+return false;
+}
+else {
+var valid1 = true;
+const len0 = data1.length;
+for(let i0=0; i0<len0; i0++){
+let data2 = data1[i0];
+const _errs6 = errors;
+if(errors === _errs6){
+if(typeof data2 === "string"){
+if(func2(data2) > 1000){
+validate39.errors = [{instancePath:instancePath+"/copy/" + i0,schemaPath:"#/properties/copy/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
+return false;
+}
+else {
+if(func2(data2) < 1){
+validate39.errors = [{instancePath:instancePath+"/copy/" + i0,schemaPath:"#/properties/copy/items/minLength",keyword:"minLength",params:{limit: 1}}];
+return false;
+}
+else {
+if(!pattern8.test(data2)){
+validate39.errors = [{instancePath:instancePath+"/copy/" + i0,schemaPath:"#/properties/copy/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000\\n]*$"}}];
+return false;
+}
+}
+}
+}
+else {
+validate39.errors = [{instancePath:instancePath+"/copy/" + i0,schemaPath:"#/properties/copy/items/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid1 = _errs6 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+else {
+validate39.errors = [{instancePath:instancePath+"/copy",schemaPath:"#/properties/copy/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.setup !== undefined){
+let data3 = data.setup;
+const _errs8 = errors;
+if(errors === _errs8){
+if(typeof data3 === "string"){
+if(func2(data3) > 20000){
+validate39.errors = [{instancePath:instancePath+"/setup",schemaPath:"#/properties/setup/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern4.test(data3)){
+validate39.errors = [{instancePath:instancePath+"/setup",schemaPath:"#/properties/setup/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+return false;
+}
+}
+}
+else {
+validate39.errors = [{instancePath:instancePath+"/setup",schemaPath:"#/properties/setup/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs8 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate39.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate39.errors = vErrors;
+return errors === 0;
+}
+
+const schema18 = {"description":"Options of the pipeline mode.","type":"object","properties":{"planning":{"description":"`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan.","enum":["ralplan","direct",false],"default":"ralplan"},"deliberate":{"description":"Add a pre-mortem and a fuller test plan.","type":"boolean","default":false},"execution":{"description":"One worker, or a team that takes independent tasks in parallel.","enum":["solo","team"],"default":"solo"},"maxParallel":{"description":"The most workers that a team runs at once.","type":"integer","minimum":1,"maximum":16,"default":3},"verification":{"description":"The review against the plan, or false.","if":{"type":"object"},"then":{"$ref":"#/definitions/ReviewSpec"},"else":{"const":false},"tsType":"ReviewSpec | false"},"qa":{"description":"Run the checks, or the project's build, lint and tests.","type":"boolean","default":true}},"additionalProperties":false};
+const schema19 = {"description":"Options of the verify stage.","type":"object","properties":{"engine":{"description":"The review-and-fix cycle.","enum":["ralph"]},"maxIterations":{"description":"Rounds of fixes before the goal is blocked.","type":"integer","minimum":1,"default":10}},"additionalProperties":false};
+
+function validate42(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -655,7 +849,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((key0 === "engine") || (key0 === "maxIterations"))){
-validate40.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate42.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -664,7 +858,7 @@ if(_errs1 === errors){
 if(data.engine !== undefined){
 const _errs2 = errors;
 if(!(data.engine === "ralph")){
-validate40.errors = [{instancePath:instancePath+"/engine",schemaPath:"#/properties/engine/enum",keyword:"enum",params:{allowedValues: schema18.properties.engine.enum}}];
+validate42.errors = [{instancePath:instancePath+"/engine",schemaPath:"#/properties/engine/enum",keyword:"enum",params:{allowedValues: schema19.properties.engine.enum}}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -677,13 +871,13 @@ if(data.maxIterations !== undefined){
 let data1 = data.maxIterations;
 const _errs3 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate40.errors = [{instancePath:instancePath+"/maxIterations",schemaPath:"#/properties/maxIterations/type",keyword:"type",params:{type: "integer"}}];
+validate42.errors = [{instancePath:instancePath+"/maxIterations",schemaPath:"#/properties/maxIterations/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs3){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 < 1 || isNaN(data1)){
-validate40.errors = [{instancePath:instancePath+"/maxIterations",schemaPath:"#/properties/maxIterations/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+validate42.errors = [{instancePath:instancePath+"/maxIterations",schemaPath:"#/properties/maxIterations/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
 return false;
 }
 }
@@ -697,16 +891,16 @@ var valid0 = true;
 }
 }
 else {
-validate40.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate42.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate40.errors = vErrors;
+validate42.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate39(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate41(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -714,7 +908,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((((key0 === "planning") || (key0 === "deliberate")) || (key0 === "execution")) || (key0 === "maxParallel")) || (key0 === "verification")) || (key0 === "qa"))){
-validate39.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate41.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -724,7 +918,7 @@ if(data.planning !== undefined){
 let data0 = data.planning;
 const _errs2 = errors;
 if(!(((data0 === "ralplan") || (data0 === "direct")) || (data0 === false))){
-validate39.errors = [{instancePath:instancePath+"/planning",schemaPath:"#/properties/planning/enum",keyword:"enum",params:{allowedValues: schema17.properties.planning.enum}}];
+validate41.errors = [{instancePath:instancePath+"/planning",schemaPath:"#/properties/planning/enum",keyword:"enum",params:{allowedValues: schema18.properties.planning.enum}}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -736,7 +930,7 @@ if(valid0){
 if(data.deliberate !== undefined){
 const _errs3 = errors;
 if(typeof data.deliberate !== "boolean"){
-validate39.errors = [{instancePath:instancePath+"/deliberate",schemaPath:"#/properties/deliberate/type",keyword:"type",params:{type: "boolean"}}];
+validate41.errors = [{instancePath:instancePath+"/deliberate",schemaPath:"#/properties/deliberate/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs3 === errors;
@@ -749,7 +943,7 @@ if(data.execution !== undefined){
 let data2 = data.execution;
 const _errs5 = errors;
 if(!((data2 === "solo") || (data2 === "team"))){
-validate39.errors = [{instancePath:instancePath+"/execution",schemaPath:"#/properties/execution/enum",keyword:"enum",params:{allowedValues: schema17.properties.execution.enum}}];
+validate41.errors = [{instancePath:instancePath+"/execution",schemaPath:"#/properties/execution/enum",keyword:"enum",params:{allowedValues: schema18.properties.execution.enum}}];
 return false;
 }
 var valid0 = _errs5 === errors;
@@ -762,18 +956,18 @@ if(data.maxParallel !== undefined){
 let data3 = data.maxParallel;
 const _errs6 = errors;
 if(!(((typeof data3 == "number") && (!(data3 % 1) && !isNaN(data3))) && (isFinite(data3)))){
-validate39.errors = [{instancePath:instancePath+"/maxParallel",schemaPath:"#/properties/maxParallel/type",keyword:"type",params:{type: "integer"}}];
+validate41.errors = [{instancePath:instancePath+"/maxParallel",schemaPath:"#/properties/maxParallel/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs6){
 if((typeof data3 == "number") && (isFinite(data3))){
 if(data3 > 16 || isNaN(data3)){
-validate39.errors = [{instancePath:instancePath+"/maxParallel",schemaPath:"#/properties/maxParallel/maximum",keyword:"maximum",params:{comparison: "<=", limit: 16}}];
+validate41.errors = [{instancePath:instancePath+"/maxParallel",schemaPath:"#/properties/maxParallel/maximum",keyword:"maximum",params:{comparison: "<=", limit: 16}}];
 return false;
 }
 else {
 if(data3 < 1 || isNaN(data3)){
-validate39.errors = [{instancePath:instancePath+"/maxParallel",schemaPath:"#/properties/maxParallel/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+validate41.errors = [{instancePath:instancePath+"/maxParallel",schemaPath:"#/properties/maxParallel/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
 return false;
 }
 }
@@ -814,8 +1008,8 @@ vErrors = null;
 let ifClause0;
 if(_valid0){
 const _errs12 = errors;
-if(!(validate40(data4, {instancePath:instancePath+"/verification",parentData:data,parentDataProperty:"verification",rootData}))){
-vErrors = vErrors === null ? validate40.errors : vErrors.concat(validate40.errors);
+if(!(validate42(data4, {instancePath:instancePath+"/verification",parentData:data,parentDataProperty:"verification",rootData}))){
+vErrors = vErrors === null ? validate42.errors : vErrors.concat(validate42.errors);
 errors = vErrors.length;
 }
 var _valid0 = _errs12 === errors;
@@ -825,7 +1019,7 @@ ifClause0 = "then";
 else {
 const _errs13 = errors;
 if(false !== data4){
-validate39.errors = [{instancePath:instancePath+"/verification",schemaPath:"#/properties/verification/else/const",keyword:"const",params:{allowedValue: false}}];
+validate41.errors = [{instancePath:instancePath+"/verification",schemaPath:"#/properties/verification/else/const",keyword:"const",params:{allowedValue: false}}];
 return false;
 }
 var _valid0 = _errs13 === errors;
@@ -841,7 +1035,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate39.errors = vErrors;
+validate41.errors = vErrors;
 return false;
 }
 var valid0 = _errs8 === errors;
@@ -853,7 +1047,7 @@ if(valid0){
 if(data.qa !== undefined){
 const _errs14 = errors;
 if(typeof data.qa !== "boolean"){
-validate39.errors = [{instancePath:instancePath+"/qa",schemaPath:"#/properties/qa/type",keyword:"type",params:{type: "boolean"}}];
+validate41.errors = [{instancePath:instancePath+"/qa",schemaPath:"#/properties/qa/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs14 === errors;
@@ -869,17 +1063,17 @@ var valid0 = true;
 }
 }
 else {
-validate39.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate41.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate39.errors = vErrors;
+validate41.errors = vErrors;
 return errors === 0;
 }
 
-const schema19 = {"description":"Options of the backlog mode.","type":"object","properties":{"file":{"description":"The backlog, relative to the workspace.","type":"string","minLength":1,"maxLength":4096,"pattern":"^[^\\u0000]*$","default":"prd.json"}},"additionalProperties":false};
+const schema20 = {"description":"Options of the backlog mode.","type":"object","properties":{"file":{"description":"The backlog, relative to the workspace.","type":"string","minLength":1,"maxLength":4096,"pattern":"^[^\\u0000]*$","default":"prd.json"}},"additionalProperties":false};
 
-function validate43(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -887,7 +1081,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "file")){
-validate43.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -899,24 +1093,24 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 4096){
-validate43.errors = [{instancePath:instancePath+"/file",schemaPath:"#/properties/file/maxLength",keyword:"maxLength",params:{limit: 4096}}];
+validate45.errors = [{instancePath:instancePath+"/file",schemaPath:"#/properties/file/maxLength",keyword:"maxLength",params:{limit: 4096}}];
 return false;
 }
 else {
 if(func2(data0) < 1){
-validate43.errors = [{instancePath:instancePath+"/file",schemaPath:"#/properties/file/minLength",keyword:"minLength",params:{limit: 1}}];
+validate45.errors = [{instancePath:instancePath+"/file",schemaPath:"#/properties/file/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data0)){
-validate43.errors = [{instancePath:instancePath+"/file",schemaPath:"#/properties/file/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate45.errors = [{instancePath:instancePath+"/file",schemaPath:"#/properties/file/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate43.errors = [{instancePath:instancePath+"/file",schemaPath:"#/properties/file/type",keyword:"type",params:{type: "string"}}];
+validate45.errors = [{instancePath:instancePath+"/file",schemaPath:"#/properties/file/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -924,11 +1118,11 @@ return false;
 }
 }
 else {
-validate43.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate45.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate43.errors = vErrors;
+validate45.errors = vErrors;
 return errors === 0;
 }
 
@@ -1242,9 +1436,62 @@ var valid0 = true;
 }
 if(valid0){
 if(data.worktree !== undefined){
+let data9 = data.worktree;
 const _errs29 = errors;
-if(typeof data.worktree !== "boolean"){
-validate26.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/type",keyword:"type",params:{type: "boolean"}}];
+const _errs30 = errors;
+let valid8 = true;
+const _errs31 = errors;
+if(!(data9 && typeof data9 == "object" && !Array.isArray(data9))){
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+var _valid2 = _errs31 === errors;
+errors = _errs30;
+if(vErrors !== null){
+if(_errs30){
+vErrors.length = _errs30;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause2;
+if(_valid2){
+const _errs33 = errors;
+if(!(validate39(data9, {instancePath:instancePath+"/worktree",parentData:data,parentDataProperty:"worktree",rootData}))){
+vErrors = vErrors === null ? validate39.errors : vErrors.concat(validate39.errors);
+errors = vErrors.length;
+}
+var _valid2 = _errs33 === errors;
+valid8 = _valid2;
+ifClause2 = "then";
+}
+else {
+const _errs34 = errors;
+if(typeof data9 !== "boolean"){
+validate26.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var _valid2 = _errs34 === errors;
+valid8 = _valid2;
+ifClause2 = "else";
+}
+if(!valid8){
+const err5 = {instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/if",keyword:"if",params:{failingKeyword: ifClause2}};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+validate26.errors = vErrors;
 return false;
 }
 var valid0 = _errs29 === errors;
@@ -1254,24 +1501,24 @@ var valid0 = true;
 }
 if(valid0){
 if(data.pipeline !== undefined){
-const _errs31 = errors;
-if(!(validate39(data.pipeline, {instancePath:instancePath+"/pipeline",parentData:data,parentDataProperty:"pipeline",rootData}))){
-vErrors = vErrors === null ? validate39.errors : vErrors.concat(validate39.errors);
+const _errs36 = errors;
+if(!(validate41(data.pipeline, {instancePath:instancePath+"/pipeline",parentData:data,parentDataProperty:"pipeline",rootData}))){
+vErrors = vErrors === null ? validate41.errors : vErrors.concat(validate41.errors);
 errors = vErrors.length;
 }
-var valid0 = _errs31 === errors;
+var valid0 = _errs36 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.backlog !== undefined){
-const _errs33 = errors;
-if(!(validate43(data.backlog, {instancePath:instancePath+"/backlog",parentData:data,parentDataProperty:"backlog",rootData}))){
-vErrors = vErrors === null ? validate43.errors : vErrors.concat(validate43.errors);
+const _errs38 = errors;
+if(!(validate45(data.backlog, {instancePath:instancePath+"/backlog",parentData:data,parentDataProperty:"backlog",rootData}))){
+vErrors = vErrors === null ? validate45.errors : vErrors.concat(validate45.errors);
 errors = vErrors.length;
 }
-var valid0 = _errs33 === errors;
+var valid0 = _errs38 === errors;
 }
 else {
 var valid0 = true;
@@ -1279,8 +1526,8 @@ var valid0 = true;
 if(valid0){
 if(data.id !== undefined){
 let data12 = data.id;
-const _errs35 = errors;
-if(errors === _errs35){
+const _errs40 = errors;
+if(errors === _errs40){
 if(typeof data12 === "string"){
 if(func2(data12) > 100){
 validate26.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/maxLength",keyword:"maxLength",params:{limit: 100}}];
@@ -1304,34 +1551,103 @@ validate26.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/i
 return false;
 }
 }
-var valid0 = _errs35 === errors;
+var valid0 = _errs40 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.start !== undefined){
-const _errs37 = errors;
+const _errs42 = errors;
 if(typeof data.start !== "boolean"){
 validate26.errors = [{instancePath:instancePath+"/start",schemaPath:"#/properties/start/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
-var valid0 = _errs37 === errors;
+var valid0 = _errs42 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.replace !== undefined){
-const _errs39 = errors;
+const _errs44 = errors;
 if(typeof data.replace !== "boolean"){
 validate26.errors = [{instancePath:instancePath+"/replace",schemaPath:"#/properties/replace/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
-var valid0 = _errs39 === errors;
+var valid0 = _errs44 === errors;
 }
 else {
 var valid0 = true;
+}
+if(valid0){
+if(data.allowTestChanges !== undefined){
+const _errs46 = errors;
+if(typeof data.allowTestChanges !== "boolean"){
+validate26.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs46 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.commitMessage !== undefined){
+let data16 = data.commitMessage;
+const _errs48 = errors;
+if(errors === _errs48){
+if(typeof data16 === "string"){
+if(func2(data16) > 2000){
+validate26.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+return false;
+}
+else {
+if(!pattern4.test(data16)){
+validate26.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+return false;
+}
+}
+}
+else {
+validate26.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs48 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.onStop !== undefined){
+let data17 = data.onStop;
+const _errs50 = errors;
+if(errors === _errs50){
+if(typeof data17 === "string"){
+if(func2(data17) > 20000){
+validate26.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern4.test(data17)){
+validate26.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+return false;
+}
+}
+}
+else {
+validate26.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs50 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
 }
 }
 }
@@ -1357,10 +1673,10 @@ validate26.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/get"] = validate45;
-const schema20 = {"description":"Params of a method that only names the goal.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
+exports["goal/get"] = validate47;
+const schema21 = {"description":"Params of a method that only names the goal.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
 
-function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -1368,7 +1684,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -1380,12 +1696,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1393,26 +1709,26 @@ return false;
 }
 }
 else {
-validate45.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate45.errors = vErrors;
+validate47.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/update"] = validate46;
-const schema21 = {"description":"Params of goal/update. `limits` merges by key; other fields replace.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false},"tsType":"EvaluatorSpec | false"},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","type":"boolean"},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"ifRevision":{"description":"Refuse with `stale` unless this is the current revision.","type":"integer"}},"additionalProperties":false};
+exports["goal/update"] = validate48;
+const schema22 = {"description":"Params of goal/update. `limits` merges by key; other fields replace.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false},"tsType":"EvaluatorSpec | false"},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"},"tsType":"WorktreeSpec | boolean"},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"ifRevision":{"description":"Refuse with `stale` unless this is the current revision.","type":"integer"},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
 
-function validate46(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate48(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(func4.call(schema21.properties, key0))){
-validate46.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+if(!(func4.call(schema22.properties, key0))){
+validate48.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -1424,18 +1740,18 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100000){
-validate46.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate48.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 else {
 if(!pattern0.test(data0)){
-validate46.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate48.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate46.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
+validate48.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1451,7 +1767,7 @@ const _errs4 = errors;
 if(errors === _errs4){
 if(Array.isArray(data1)){
 if(data1.length > 200){
-validate46.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate48.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -1489,18 +1805,18 @@ const _errs10 = errors;
 if(errors === _errs10){
 if(typeof data2 === "string"){
 if(func2(data2) > 20000){
-validate46.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate48.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern0.test(data2)){
-validate46.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate48.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate46.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+validate48.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1527,7 +1843,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate46.errors = vErrors;
+validate48.errors = vErrors;
 return false;
 }
 var valid1 = _errs6 === errors;
@@ -1538,7 +1854,7 @@ break;
 }
 }
 else {
-validate46.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+validate48.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -1554,7 +1870,7 @@ const _errs13 = errors;
 if(errors === _errs13){
 if(Array.isArray(data3)){
 if(data3.length > 200){
-validate46.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate48.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -1566,24 +1882,24 @@ const _errs15 = errors;
 if(errors === _errs15){
 if(typeof data4 === "string"){
 if(func2(data4) > 1000){
-validate46.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
+validate48.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
 return false;
 }
 else {
 if(func2(data4) < 1){
-validate46.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
+validate48.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data4)){
-validate46.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate48.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate46.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
+validate48.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1595,7 +1911,7 @@ break;
 }
 }
 else {
-validate46.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
+validate48.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -1657,7 +1973,7 @@ ifClause1 = "then";
 else {
 const _errs24 = errors;
 if(false !== data6){
-validate46.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
+validate48.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
 return false;
 }
 var _valid1 = _errs24 === errors;
@@ -1673,7 +1989,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate46.errors = vErrors;
+validate48.errors = vErrors;
 return false;
 }
 var valid0 = _errs19 === errors;
@@ -1695,9 +2011,62 @@ var valid0 = true;
 }
 if(valid0){
 if(data.worktree !== undefined){
+let data8 = data.worktree;
 const _errs27 = errors;
-if(typeof data.worktree !== "boolean"){
-validate46.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/type",keyword:"type",params:{type: "boolean"}}];
+const _errs28 = errors;
+let valid7 = true;
+const _errs29 = errors;
+if(!(data8 && typeof data8 == "object" && !Array.isArray(data8))){
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+var _valid2 = _errs29 === errors;
+errors = _errs28;
+if(vErrors !== null){
+if(_errs28){
+vErrors.length = _errs28;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause2;
+if(_valid2){
+const _errs31 = errors;
+if(!(validate39(data8, {instancePath:instancePath+"/worktree",parentData:data,parentDataProperty:"worktree",rootData}))){
+vErrors = vErrors === null ? validate39.errors : vErrors.concat(validate39.errors);
+errors = vErrors.length;
+}
+var _valid2 = _errs31 === errors;
+valid7 = _valid2;
+ifClause2 = "then";
+}
+else {
+const _errs32 = errors;
+if(typeof data8 !== "boolean"){
+validate48.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var _valid2 = _errs32 === errors;
+valid7 = _valid2;
+ifClause2 = "else";
+}
+if(!valid7){
+const err5 = {instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/if",keyword:"if",params:{failingKeyword: ifClause2}};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+validate48.errors = vErrors;
 return false;
 }
 var valid0 = _errs27 === errors;
@@ -1707,24 +2076,24 @@ var valid0 = true;
 }
 if(valid0){
 if(data.pipeline !== undefined){
-const _errs29 = errors;
-if(!(validate39(data.pipeline, {instancePath:instancePath+"/pipeline",parentData:data,parentDataProperty:"pipeline",rootData}))){
-vErrors = vErrors === null ? validate39.errors : vErrors.concat(validate39.errors);
+const _errs34 = errors;
+if(!(validate41(data.pipeline, {instancePath:instancePath+"/pipeline",parentData:data,parentDataProperty:"pipeline",rootData}))){
+vErrors = vErrors === null ? validate41.errors : vErrors.concat(validate41.errors);
 errors = vErrors.length;
 }
-var valid0 = _errs29 === errors;
+var valid0 = _errs34 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.backlog !== undefined){
-const _errs31 = errors;
-if(!(validate43(data.backlog, {instancePath:instancePath+"/backlog",parentData:data,parentDataProperty:"backlog",rootData}))){
-vErrors = vErrors === null ? validate43.errors : vErrors.concat(validate43.errors);
+const _errs36 = errors;
+if(!(validate45(data.backlog, {instancePath:instancePath+"/backlog",parentData:data,parentDataProperty:"backlog",rootData}))){
+vErrors = vErrors === null ? validate45.errors : vErrors.concat(validate45.errors);
 errors = vErrors.length;
 }
-var valid0 = _errs31 === errors;
+var valid0 = _errs36 === errors;
 }
 else {
 var valid0 = true;
@@ -1732,20 +2101,20 @@ var valid0 = true;
 if(valid0){
 if(data.goalId !== undefined){
 let data11 = data.goalId;
-const _errs33 = errors;
-if(errors === _errs33){
+const _errs38 = errors;
+if(errors === _errs38){
 if(typeof data11 === "string"){
 if(func2(data11) > 100){
-validate46.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate48.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate46.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate48.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
-var valid0 = _errs33 === errors;
+var valid0 = _errs38 === errors;
 }
 else {
 var valid0 = true;
@@ -1753,12 +2122,78 @@ var valid0 = true;
 if(valid0){
 if(data.ifRevision !== undefined){
 let data12 = data.ifRevision;
-const _errs35 = errors;
+const _errs40 = errors;
 if(!(((typeof data12 == "number") && (!(data12 % 1) && !isNaN(data12))) && (isFinite(data12)))){
-validate46.errors = [{instancePath:instancePath+"/ifRevision",schemaPath:"#/properties/ifRevision/type",keyword:"type",params:{type: "integer"}}];
+validate48.errors = [{instancePath:instancePath+"/ifRevision",schemaPath:"#/properties/ifRevision/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
-var valid0 = _errs35 === errors;
+var valid0 = _errs40 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.allowTestChanges !== undefined){
+const _errs42 = errors;
+if(typeof data.allowTestChanges !== "boolean"){
+validate48.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs42 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.commitMessage !== undefined){
+let data14 = data.commitMessage;
+const _errs44 = errors;
+if(errors === _errs44){
+if(typeof data14 === "string"){
+if(func2(data14) > 2000){
+validate48.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+return false;
+}
+else {
+if(!pattern4.test(data14)){
+validate48.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+return false;
+}
+}
+}
+else {
+validate48.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs44 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.onStop !== undefined){
+let data15 = data.onStop;
+const _errs46 = errors;
+if(errors === _errs46){
+if(typeof data15 === "string"){
+if(func2(data15) > 20000){
+validate48.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern4.test(data15)){
+validate48.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+return false;
+}
+}
+}
+else {
+validate48.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs46 === errors;
 }
 else {
 var valid0 = true;
@@ -1775,18 +2210,21 @@ var valid0 = true;
 }
 }
 }
+}
+}
+}
 else {
-validate46.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate48.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate46.errors = vErrors;
+validate48.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/pause"] = validate45;
+exports["goal/pause"] = validate47;
 
-function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -1794,7 +2232,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -1806,12 +2244,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1819,274 +2257,16 @@ return false;
 }
 }
 else {
-validate45.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate45.errors = vErrors;
+validate47.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/resume"] = validate53;
-const schema22 = {"description":"Params of goal/resume.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"}},"additionalProperties":false};
-
-function validate53(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(((key0 === "goalId") || (key0 === "limits")) || (key0 === "message"))){
-validate53.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.limits !== undefined){
-const _errs4 = errors;
-if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
-vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
-errors = vErrors.length;
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.message !== undefined){
-let data2 = data.message;
-const _errs6 = errors;
-if(errors === _errs6){
-if(typeof data2 === "string"){
-if(func2(data2) > 100000){
-validate53.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
-return false;
-}
-else {
-if(!pattern0.test(data2)){
-validate53.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate53.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs6 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-}
-else {
-validate53.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate53.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/steer"] = validate55;
-const schema23 = {"description":"Params of goal/steer.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"}},"required":["message"],"additionalProperties":false};
-
-function validate55(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-let missing0;
-if((data.message === undefined) && (missing0 = "message")){
-validate55.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
-return false;
-}
-else {
-const _errs1 = errors;
-for(const key0 in data){
-if(!((key0 === "goalId") || (key0 === "message"))){
-validate55.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate55.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate55.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.message !== undefined){
-let data1 = data.message;
-const _errs4 = errors;
-if(errors === _errs4){
-if(typeof data1 === "string"){
-if(func2(data1) > 100000){
-validate55.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
-return false;
-}
-else {
-if(!pattern0.test(data1)){
-validate55.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate55.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-}
-else {
-validate55.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate55.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/complete"] = validate45;
-
-function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate45.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate45.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/clear"] = validate45;
-
-function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate45.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate45.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/wait"] = validate56;
-const schema24 = {"description":"Params of goal/wait.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"timeoutMs":{"description":"Answer after this long at the latest.","type":"number","minimum":0}},"additionalProperties":false};
+exports["goal/resume"] = validate56;
+const schema23 = {"description":"Params of goal/resume.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"},"allowSignal":{"description":"Let the integrity signal of the last verdict pass.","type":"boolean"}},"additionalProperties":false};
 
 function validate56(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -2095,7 +2275,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!((key0 === "goalId") || (key0 === "timeoutMs"))){
+if(!((((key0 === "goalId") || (key0 === "limits")) || (key0 === "message")) || (key0 === "allowSignal"))){
 validate56.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -2123,25 +2303,57 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.timeoutMs !== undefined){
-let data1 = data.timeoutMs;
+if(data.limits !== undefined){
 const _errs4 = errors;
-if(errors === _errs4){
-if((typeof data1 == "number") && (isFinite(data1))){
-if(data1 < 0 || isNaN(data1)){
-validate56.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
-return false;
-}
-}
-else {
-validate56.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/type",keyword:"type",params:{type: "number"}}];
-return false;
-}
+if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
+vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+errors = vErrors.length;
 }
 var valid0 = _errs4 === errors;
 }
 else {
 var valid0 = true;
+}
+if(valid0){
+if(data.message !== undefined){
+let data2 = data.message;
+const _errs6 = errors;
+if(errors === _errs6){
+if(typeof data2 === "string"){
+if(func2(data2) > 100000){
+validate56.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+return false;
+}
+else {
+if(!pattern0.test(data2)){
+validate56.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate56.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.allowSignal !== undefined){
+const _errs8 = errors;
+if(typeof data.allowSignal !== "boolean"){
+validate56.errors = [{instancePath:instancePath+"/allowSignal",schemaPath:"#/properties/allowSignal/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs8 === errors;
+}
+else {
+var valid0 = true;
+}
+}
 }
 }
 }
@@ -2155,24 +2367,263 @@ validate56.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/events"] = validate57;
-const schema25 = {"description":"Params of goal/events.","type":"object","properties":{"after":{"description":"Give notifications with a higher seq than this.","type":"integer","minimum":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"required":["after"],"additionalProperties":false};
+exports["goal/steer"] = validate58;
+const schema24 = {"description":"Params of goal/steer.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"}},"required":["message"],"additionalProperties":false};
 
-function validate57(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate58(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.message === undefined) && (missing0 = "message")){
+validate58.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "goalId") || (key0 === "message"))){
+validate58.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate58.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate58.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.message !== undefined){
+let data1 = data.message;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100000){
+validate58.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+return false;
+}
+else {
+if(!pattern0.test(data1)){
+validate58.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate58.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate58.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate58.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/complete"] = validate47;
+
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate47.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/clear"] = validate47;
+
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate47.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/wait"] = validate59;
+const schema25 = {"description":"Params of goal/wait.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"timeoutMs":{"description":"Answer after this long at the latest.","type":"number","minimum":0}},"additionalProperties":false};
+
+function validate59(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "goalId") || (key0 === "timeoutMs"))){
+validate59.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate59.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate59.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.timeoutMs !== undefined){
+let data1 = data.timeoutMs;
+const _errs4 = errors;
+if(errors === _errs4){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 0 || isNaN(data1)){
+validate59.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+else {
+validate59.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/type",keyword:"type",params:{type: "number"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate59.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate59.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/events"] = validate60;
+const schema26 = {"description":"Params of goal/events.","type":"object","properties":{"after":{"description":"Give notifications with a higher seq than this.","type":"integer","minimum":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"required":["after"],"additionalProperties":false};
+
+function validate60(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((data.after === undefined) && (missing0 = "after")){
-validate57.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+validate60.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!((key0 === "after") || (key0 === "limit"))){
-validate57.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate60.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -2182,13 +2633,13 @@ if(data.after !== undefined){
 let data0 = data.after;
 const _errs2 = errors;
 if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
-validate57.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
+validate60.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs2){
 if((typeof data0 == "number") && (isFinite(data0))){
 if(data0 < 0 || isNaN(data0)){
-validate57.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate60.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
@@ -2203,13 +2654,13 @@ if(data.limit !== undefined){
 let data1 = data.limit;
 const _errs4 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate57.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+validate60.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs4){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 < 1 || isNaN(data1)){
-validate57.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+validate60.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
 return false;
 }
 }
@@ -2224,17 +2675,17 @@ var valid0 = true;
 }
 }
 else {
-validate57.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate60.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate57.errors = vErrors;
+validate60.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/skip"] = validate45;
+exports["goal/skip"] = validate47;
 
-function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2242,7 +2693,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -2254,12 +2705,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2267,17 +2718,17 @@ return false;
 }
 }
 else {
-validate45.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate45.errors = vErrors;
+validate47.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/artifacts"] = validate45;
+exports["goal/artifacts"] = validate47;
 
-function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2285,7 +2736,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -2297,12 +2748,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate45.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2310,18 +2761,18 @@ return false;
 }
 }
 else {
-validate45.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate45.errors = vErrors;
+validate47.errors = vErrors;
 return errors === 0;
 }
 
-exports["worker/status"] = validate58;
-const schema26 = {"description":"Params of the worker methods.","type":"object","properties":{"workerId":{"description":"One worker. Default: all.","type":"string","maxLength":200},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
+exports["worker/status"] = validate61;
+const schema27 = {"description":"Params of the worker methods.","type":"object","properties":{"workerId":{"description":"One worker. Default: all.","type":"string","maxLength":200},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
 
-function validate58(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate61(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2329,7 +2780,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((key0 === "workerId") || (key0 === "goalId"))){
-validate58.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate61.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -2341,12 +2792,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 200){
-validate58.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
+validate61.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
 return false;
 }
 }
 else {
-validate58.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
+validate61.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2362,12 +2813,12 @@ const _errs4 = errors;
 if(errors === _errs4){
 if(typeof data1 === "string"){
 if(func2(data1) > 100){
-validate58.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate61.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate58.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate61.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2380,17 +2831,17 @@ var valid0 = true;
 }
 }
 else {
-validate58.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate61.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate58.errors = vErrors;
+validate61.errors = vErrors;
 return errors === 0;
 }
 
-exports["worker/stop"] = validate58;
+exports["worker/stop"] = validate61;
 
-function validate58(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate61(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2398,7 +2849,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((key0 === "workerId") || (key0 === "goalId"))){
-validate58.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate61.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -2410,12 +2861,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 200){
-validate58.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
+validate61.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
 return false;
 }
 }
 else {
-validate58.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
+validate61.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2431,12 +2882,12 @@ const _errs4 = errors;
 if(errors === _errs4){
 if(typeof data1 === "string"){
 if(func2(data1) > 100){
-validate58.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate61.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate58.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate61.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2449,42 +2900,414 @@ var valid0 = true;
 }
 }
 else {
-validate58.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate61.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate58.errors = vErrors;
+validate61.errors = vErrors;
 return errors === 0;
 }
 
-exports.GoalFile = validate59;
-const schema27 = {"description":"A goal spec in a *.json file.","type":"object","properties":{"$schema":{"description":"For editors; ignored.","type":"string"},"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false},"tsType":"EvaluatorSpec | false"},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","type":"boolean"},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]}},"required":["objective"],"additionalProperties":false};
+exports["goal/attempts"] = validate62;
+const schema28 = {"description":"Params of goal/attempts.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"after":{"description":"Give attempts with a higher number than this.","type":"integer","minimum":0,"default":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"additionalProperties":false};
 
-function validate59(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate62(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(((key0 === "goalId") || (key0 === "after")) || (key0 === "limit"))){
+validate62.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate62.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate62.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.after !== undefined){
+let data1 = data.after;
+const _errs4 = errors;
+if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
+validate62.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs4){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 0 || isNaN(data1)){
+validate62.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limit !== undefined){
+let data2 = data.limit;
+const _errs6 = errors;
+if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
+validate62.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs6){
+if((typeof data2 == "number") && (isFinite(data2))){
+if(data2 < 1 || isNaN(data2)){
+validate62.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate62.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate62.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/diff"] = validate63;
+const schema29 = {"description":"Params of goal/diff.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"from":{"description":"An attempt's number, or a tree. Default: 0, the start.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0},"tsType":"number | string"},"to":{"description":"An attempt's number, or a tree. Default: the files now, or as the goal stopped.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0},"tsType":"number | string"},"paths":{"description":"Only these files or folders.","type":"array","items":{"type":"string","minLength":1,"maxLength":4096,"pattern":"^[^\\u0000]*$"},"maxItems":1000}},"additionalProperties":false};
+const pattern21 = new RegExp("^[0-9a-f]{7,64}$", "u");
+
+function validate63(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((((key0 === "goalId") || (key0 === "from")) || (key0 === "to")) || (key0 === "paths"))){
+validate63.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate63.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate63.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.from !== undefined){
+let data1 = data.from;
+const _errs4 = errors;
+const _errs5 = errors;
+let valid1 = true;
+const _errs6 = errors;
+if(typeof data1 !== "string"){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+var _valid0 = _errs6 === errors;
+errors = _errs5;
+if(vErrors !== null){
+if(_errs5){
+vErrors.length = _errs5;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause0;
+if(_valid0){
+const _errs8 = errors;
+if(errors === _errs8){
+if(typeof data1 === "string"){
+if(!pattern21.test(data1)){
+validate63.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
+return false;
+}
+}
+else {
+validate63.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var _valid0 = _errs8 === errors;
+valid1 = _valid0;
+ifClause0 = "then";
+}
+else {
+const _errs10 = errors;
+if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
+validate63.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs10){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 0 || isNaN(data1)){
+validate63.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+}
+var _valid0 = _errs10 === errors;
+valid1 = _valid0;
+ifClause0 = "else";
+}
+if(!valid1){
+const err1 = {instancePath:instancePath+"/from",schemaPath:"#/properties/from/if",keyword:"if",params:{failingKeyword: ifClause0}};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+validate63.errors = vErrors;
+return false;
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.to !== undefined){
+let data2 = data.to;
+const _errs12 = errors;
+const _errs13 = errors;
+let valid2 = true;
+const _errs14 = errors;
+if(typeof data2 !== "string"){
+const err2 = {};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+}
+var _valid1 = _errs14 === errors;
+errors = _errs13;
+if(vErrors !== null){
+if(_errs13){
+vErrors.length = _errs13;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause1;
+if(_valid1){
+const _errs16 = errors;
+if(errors === _errs16){
+if(typeof data2 === "string"){
+if(!pattern21.test(data2)){
+validate63.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
+return false;
+}
+}
+else {
+validate63.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var _valid1 = _errs16 === errors;
+valid2 = _valid1;
+ifClause1 = "then";
+}
+else {
+const _errs18 = errors;
+if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
+validate63.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs18){
+if((typeof data2 == "number") && (isFinite(data2))){
+if(data2 < 0 || isNaN(data2)){
+validate63.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+}
+var _valid1 = _errs18 === errors;
+valid2 = _valid1;
+ifClause1 = "else";
+}
+if(!valid2){
+const err3 = {instancePath:instancePath+"/to",schemaPath:"#/properties/to/if",keyword:"if",params:{failingKeyword: ifClause1}};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+validate63.errors = vErrors;
+return false;
+}
+var valid0 = _errs12 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.paths !== undefined){
+let data3 = data.paths;
+const _errs20 = errors;
+if(errors === _errs20){
+if(Array.isArray(data3)){
+if(data3.length > 1000){
+validate63.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/maxItems",keyword:"maxItems",params:{limit: 1000}}];
+return false;
+}
+else {
+var valid3 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+let data4 = data3[i0];
+const _errs22 = errors;
+if(errors === _errs22){
+if(typeof data4 === "string"){
+if(func2(data4) > 4096){
+validate63.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/maxLength",keyword:"maxLength",params:{limit: 4096}}];
+return false;
+}
+else {
+if(func2(data4) < 1){
+validate63.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/minLength",keyword:"minLength",params:{limit: 1}}];
+return false;
+}
+else {
+if(!pattern5.test(data4)){
+validate63.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+return false;
+}
+}
+}
+}
+else {
+validate63.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid3 = _errs22 === errors;
+if(!valid3){
+break;
+}
+}
+}
+}
+else {
+validate63.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs20 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+}
+else {
+validate63.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate63.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/rollback"] = validate64;
+const schema30 = {"description":"Params of goal/rollback.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"to":{"description":"An attempt's number, or a tree.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0},"tsType":"number | string"},"force":{"description":"Also overwrite files that you changed after the goal stopped.","type":"boolean","default":false}},"required":["to"],"additionalProperties":false};
+
+function validate64(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
-if((data.objective === undefined) && (missing0 = "objective")){
-validate59.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+if((data.to === undefined) && (missing0 = "to")){
+validate64.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
-if(!(func4.call(schema27.properties, key0))){
-validate59.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+if(!(((key0 === "goalId") || (key0 === "to")) || (key0 === "force"))){
+validate64.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
 }
 if(_errs1 === errors){
-if(data.$schema !== undefined){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
 const _errs2 = errors;
-if(typeof data.$schema !== "string"){
-validate59.errors = [{instancePath:instancePath+"/$schema",schemaPath:"#/properties/%24schema/type",keyword:"type",params:{type: "string"}}];
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
+}
+}
+else {
+validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
 }
 var valid0 = _errs2 === errors;
 }
@@ -2492,24 +3315,174 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.objective !== undefined){
-let data1 = data.objective;
+if(data.to !== undefined){
+let data1 = data.to;
+const _errs4 = errors;
+const _errs5 = errors;
+let valid1 = true;
+const _errs6 = errors;
+if(typeof data1 !== "string"){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+var _valid0 = _errs6 === errors;
+errors = _errs5;
+if(vErrors !== null){
+if(_errs5){
+vErrors.length = _errs5;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause0;
+if(_valid0){
+const _errs8 = errors;
+if(errors === _errs8){
+if(typeof data1 === "string"){
+if(!pattern21.test(data1)){
+validate64.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
+return false;
+}
+}
+else {
+validate64.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var _valid0 = _errs8 === errors;
+valid1 = _valid0;
+ifClause0 = "then";
+}
+else {
+const _errs10 = errors;
+if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
+validate64.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs10){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 0 || isNaN(data1)){
+validate64.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+}
+var _valid0 = _errs10 === errors;
+valid1 = _valid0;
+ifClause0 = "else";
+}
+if(!valid1){
+const err1 = {instancePath:instancePath+"/to",schemaPath:"#/properties/to/if",keyword:"if",params:{failingKeyword: ifClause0}};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+validate64.errors = vErrors;
+return false;
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.force !== undefined){
+const _errs12 = errors;
+if(typeof data.force !== "boolean"){
+validate64.errors = [{instancePath:instancePath+"/force",schemaPath:"#/properties/force/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs12 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+}
+else {
+validate64.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate64.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/reopen"] = validate65;
+const schema31 = {"description":"Params of goal/reopen.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"What else must be done. It is verified as the objective is.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"Criteria to add.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]}},"required":["message"],"additionalProperties":false};
+
+function validate65(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.message === undefined) && (missing0 = "message")){
+validate65.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!((((key0 === "goalId") || (key0 === "message")) || (key0 === "criteria")) || (key0 === "limits"))){
+validate65.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate65.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate65.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.message !== undefined){
+let data1 = data.message;
 const _errs4 = errors;
 if(errors === _errs4){
 if(typeof data1 === "string"){
 if(func2(data1) > 100000){
-validate59.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate65.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 else {
 if(!pattern0.test(data1)){
-validate59.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate65.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate59.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
+validate65.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2525,7 +3498,7 @@ const _errs6 = errors;
 if(errors === _errs6){
 if(Array.isArray(data2)){
 if(data2.length > 200){
-validate59.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate65.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -2563,18 +3536,18 @@ const _errs12 = errors;
 if(errors === _errs12){
 if(typeof data3 === "string"){
 if(func2(data3) > 20000){
-validate59.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate65.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern0.test(data3)){
-validate59.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate65.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate59.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+validate65.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2601,7 +3574,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate59.errors = vErrors;
+validate65.errors = vErrors;
 return false;
 }
 var valid1 = _errs8 === errors;
@@ -2612,7 +3585,352 @@ break;
 }
 }
 else {
-validate59.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+validate65.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limits !== undefined){
+const _errs15 = errors;
+if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
+vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+errors = vErrors.length;
+}
+var valid0 = _errs15 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+}
+}
+else {
+validate65.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate65.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/accept"] = validate68;
+const schema32 = {"description":"Params of goal/accept.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"unverified":{"description":"Accept a goal that is not complete.","type":"boolean","default":false}},"additionalProperties":false};
+
+function validate68(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "goalId") || (key0 === "unverified"))){
+validate68.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate68.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate68.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.unverified !== undefined){
+const _errs4 = errors;
+if(typeof data.unverified !== "boolean"){
+validate68.errors = [{instancePath:instancePath+"/unverified",schemaPath:"#/properties/unverified/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate68.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate68.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/discard"] = validate47;
+
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate47.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/list"] = validate69;
+const schema33 = {"description":"Params of goal/list.","type":"object","properties":{"limit":{"description":"The most to give.","type":"integer","minimum":1,"maximum":2000,"default":50}},"additionalProperties":false};
+
+function validate69(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "limit")){
+validate69.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.limit !== undefined){
+let data0 = data.limit;
+const _errs2 = errors;
+if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
+validate69.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs2){
+if((typeof data0 == "number") && (isFinite(data0))){
+if(data0 > 2000 || isNaN(data0)){
+validate69.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000}}];
+return false;
+}
+else {
+if(data0 < 1 || isNaN(data0)){
+validate69.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+}
+}
+}
+}
+else {
+validate69.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate69.errors = vErrors;
+return errors === 0;
+}
+
+exports.GoalFile = validate70;
+const schema34 = {"description":"A goal spec in a *.json file.","type":"object","properties":{"$schema":{"description":"For editors; ignored.","type":"string"},"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false},"tsType":"EvaluatorSpec | false"},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"},"tsType":"WorktreeSpec | boolean"},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"required":["objective"],"additionalProperties":false};
+
+function validate70(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.objective === undefined) && (missing0 = "objective")){
+validate70.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!(func4.call(schema34.properties, key0))){
+validate70.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.$schema !== undefined){
+const _errs2 = errors;
+if(typeof data.$schema !== "string"){
+validate70.errors = [{instancePath:instancePath+"/$schema",schemaPath:"#/properties/%24schema/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.objective !== undefined){
+let data1 = data.objective;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100000){
+validate70.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+return false;
+}
+else {
+if(!pattern0.test(data1)){
+validate70.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate70.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.criteria !== undefined){
+let data2 = data.criteria;
+const _errs6 = errors;
+if(errors === _errs6){
+if(Array.isArray(data2)){
+if(data2.length > 200){
+validate70.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+return false;
+}
+else {
+var valid1 = true;
+const len0 = data2.length;
+for(let i0=0; i0<len0; i0++){
+let data3 = data2[i0];
+const _errs8 = errors;
+const _errs9 = errors;
+let valid2 = true;
+const _errs10 = errors;
+if(typeof data3 !== "string"){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+var _valid0 = _errs10 === errors;
+errors = _errs9;
+if(vErrors !== null){
+if(_errs9){
+vErrors.length = _errs9;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause0;
+if(_valid0){
+const _errs12 = errors;
+if(errors === _errs12){
+if(typeof data3 === "string"){
+if(func2(data3) > 20000){
+validate70.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern0.test(data3)){
+validate70.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate70.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var _valid0 = _errs12 === errors;
+valid2 = _valid0;
+ifClause0 = "then";
+}
+else {
+const _errs14 = errors;
+if(!(validate27(data3, {instancePath:instancePath+"/criteria/" + i0,parentData:data2,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate27.errors : vErrors.concat(validate27.errors);
+errors = vErrors.length;
+}
+var _valid0 = _errs14 === errors;
+valid2 = _valid0;
+ifClause0 = "else";
+}
+if(!valid2){
+const err1 = {instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/if",keyword:"if",params:{failingKeyword: ifClause0}};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+validate70.errors = vErrors;
+return false;
+}
+var valid1 = _errs8 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+else {
+validate70.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -2628,7 +3946,7 @@ const _errs15 = errors;
 if(errors === _errs15){
 if(Array.isArray(data4)){
 if(data4.length > 200){
-validate59.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate70.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -2640,24 +3958,24 @@ const _errs17 = errors;
 if(errors === _errs17){
 if(typeof data5 === "string"){
 if(func2(data5) > 1000){
-validate59.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
+validate70.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
 return false;
 }
 else {
 if(func2(data5) < 1){
-validate59.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
+validate70.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data5)){
-validate59.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate70.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate59.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
+validate70.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2669,7 +3987,7 @@ break;
 }
 }
 else {
-validate59.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
+validate70.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -2743,7 +4061,7 @@ ifClause1 = "then";
 else {
 const _errs28 = errors;
 if(false !== data8){
-validate59.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
+validate70.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
 return false;
 }
 var _valid1 = _errs28 === errors;
@@ -2759,7 +4077,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate59.errors = vErrors;
+validate70.errors = vErrors;
 return false;
 }
 var valid0 = _errs23 === errors;
@@ -2781,9 +4099,62 @@ var valid0 = true;
 }
 if(valid0){
 if(data.worktree !== undefined){
+let data10 = data.worktree;
 const _errs31 = errors;
-if(typeof data.worktree !== "boolean"){
-validate59.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/type",keyword:"type",params:{type: "boolean"}}];
+const _errs32 = errors;
+let valid8 = true;
+const _errs33 = errors;
+if(!(data10 && typeof data10 == "object" && !Array.isArray(data10))){
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+var _valid2 = _errs33 === errors;
+errors = _errs32;
+if(vErrors !== null){
+if(_errs32){
+vErrors.length = _errs32;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause2;
+if(_valid2){
+const _errs35 = errors;
+if(!(validate39(data10, {instancePath:instancePath+"/worktree",parentData:data,parentDataProperty:"worktree",rootData}))){
+vErrors = vErrors === null ? validate39.errors : vErrors.concat(validate39.errors);
+errors = vErrors.length;
+}
+var _valid2 = _errs35 === errors;
+valid8 = _valid2;
+ifClause2 = "then";
+}
+else {
+const _errs36 = errors;
+if(typeof data10 !== "boolean"){
+validate70.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var _valid2 = _errs36 === errors;
+valid8 = _valid2;
+ifClause2 = "else";
+}
+if(!valid8){
+const err5 = {instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/if",keyword:"if",params:{failingKeyword: ifClause2}};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+validate70.errors = vErrors;
 return false;
 }
 var valid0 = _errs31 === errors;
@@ -2793,24 +4164,90 @@ var valid0 = true;
 }
 if(valid0){
 if(data.pipeline !== undefined){
-const _errs33 = errors;
-if(!(validate39(data.pipeline, {instancePath:instancePath+"/pipeline",parentData:data,parentDataProperty:"pipeline",rootData}))){
-vErrors = vErrors === null ? validate39.errors : vErrors.concat(validate39.errors);
+const _errs38 = errors;
+if(!(validate41(data.pipeline, {instancePath:instancePath+"/pipeline",parentData:data,parentDataProperty:"pipeline",rootData}))){
+vErrors = vErrors === null ? validate41.errors : vErrors.concat(validate41.errors);
 errors = vErrors.length;
 }
-var valid0 = _errs33 === errors;
+var valid0 = _errs38 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
 if(data.backlog !== undefined){
-const _errs35 = errors;
-if(!(validate43(data.backlog, {instancePath:instancePath+"/backlog",parentData:data,parentDataProperty:"backlog",rootData}))){
-vErrors = vErrors === null ? validate43.errors : vErrors.concat(validate43.errors);
+const _errs40 = errors;
+if(!(validate45(data.backlog, {instancePath:instancePath+"/backlog",parentData:data,parentDataProperty:"backlog",rootData}))){
+vErrors = vErrors === null ? validate45.errors : vErrors.concat(validate45.errors);
 errors = vErrors.length;
 }
-var valid0 = _errs35 === errors;
+var valid0 = _errs40 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.allowTestChanges !== undefined){
+const _errs42 = errors;
+if(typeof data.allowTestChanges !== "boolean"){
+validate70.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs42 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.commitMessage !== undefined){
+let data14 = data.commitMessage;
+const _errs44 = errors;
+if(errors === _errs44){
+if(typeof data14 === "string"){
+if(func2(data14) > 2000){
+validate70.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+return false;
+}
+else {
+if(!pattern4.test(data14)){
+validate70.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+return false;
+}
+}
+}
+else {
+validate70.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs44 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.onStop !== undefined){
+let data15 = data.onStop;
+const _errs46 = errors;
+if(errors === _errs46){
+if(typeof data15 === "string"){
+if(func2(data15) > 20000){
+validate70.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern4.test(data15)){
+validate70.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+return false;
+}
+}
+}
+else {
+validate70.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs46 === errors;
 }
 else {
 var valid0 = true;
@@ -2828,27 +4265,30 @@ var valid0 = true;
 }
 }
 }
+}
+}
+}
 else {
-validate59.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate70.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate59.errors = vErrors;
+validate70.errors = vErrors;
 return errors === 0;
 }
 
-exports.BacklogFile = validate67;
-const schema28 = {"description":"A backlog in ralph's prd.json format. Other keys are kept as they are.","type":"object","properties":{"branchName":{"description":"The branch to commit on.","type":"string","minLength":1,"maxLength":200,"pattern":"^[^\\u0000]*$"},"userStories":{"description":"The stories.","type":"array","items":{"$ref":"#/definitions/Story"},"minItems":1,"maxItems":2000}},"required":["branchName","userStories"]};
-const schema29 = {"description":"One story of a backlog. Other keys are kept as they are.","type":"object","properties":{"id":{"description":"Unique in the file.","type":["string","integer"],"minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"title":{"description":"One line.","type":"string","maxLength":2000,"pattern":"\\S"},"description":{"description":"What to build.","type":"string","maxLength":100000},"acceptanceCriteria":{"description":"What must be true.","type":"array","items":{"type":"string","pattern":"\\S","maxLength":20000},"maxItems":200},"priority":{"description":"Lowest first. Without one, last.","type":"number"},"passes":{"description":"Set by the controller once the story is verified.","type":"boolean"},"notes":{"description":"For the worker.","type":["string","null"],"maxLength":100000}},"required":["id","title"]};
+exports.BacklogFile = validate79;
+const schema35 = {"description":"A backlog in ralph's prd.json format. Other keys are kept as they are.","type":"object","properties":{"branchName":{"description":"The branch to commit on.","type":"string","minLength":1,"maxLength":200,"pattern":"^[^\\u0000]*$"},"userStories":{"description":"The stories.","type":"array","items":{"$ref":"#/definitions/Story"},"minItems":1,"maxItems":2000}},"required":["branchName","userStories"]};
+const schema36 = {"description":"One story of a backlog. Other keys are kept as they are.","type":"object","properties":{"id":{"description":"Unique in the file.","type":["string","integer"],"minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"title":{"description":"One line.","type":"string","maxLength":2000,"pattern":"\\S"},"description":{"description":"What to build.","type":"string","maxLength":100000},"acceptanceCriteria":{"description":"What must be true.","type":"array","items":{"type":"string","pattern":"\\S","maxLength":20000},"maxItems":200},"priority":{"description":"Lowest first. Without one, last.","type":"number"},"passes":{"description":"Set by the controller once the story is verified.","type":"boolean"},"notes":{"description":"For the worker.","type":["string","null"],"maxLength":100000}},"required":["id","title"]};
 
-function validate68(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate80(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if(((data.id === undefined) && (missing0 = "id")) || ((data.title === undefined) && (missing0 = "title"))){
-validate68.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+validate80.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
@@ -2856,23 +4296,23 @@ if(data.id !== undefined){
 let data0 = data.id;
 const _errs1 = errors;
 if((typeof data0 !== "string") && (!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0))))){
-validate68.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/type",keyword:"type",params:{type: schema29.properties.id.type}}];
+validate80.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/type",keyword:"type",params:{type: schema36.properties.id.type}}];
 return false;
 }
 if(errors === _errs1){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate68.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate80.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 else {
 if(func2(data0) < 1){
-validate68.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/minLength",keyword:"minLength",params:{limit: 1}}];
+validate80.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern2.test(data0)){
-validate68.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
+validate80.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
 return false;
 }
 }
@@ -2891,18 +4331,18 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(typeof data1 === "string"){
 if(func2(data1) > 2000){
-validate68.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+validate80.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/maxLength",keyword:"maxLength",params:{limit: 2000}}];
 return false;
 }
 else {
 if(!pattern0.test(data1)){
-validate68.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate80.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate68.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/type",keyword:"type",params:{type: "string"}}];
+validate80.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2918,12 +4358,12 @@ const _errs5 = errors;
 if(errors === _errs5){
 if(typeof data2 === "string"){
 if(func2(data2) > 100000){
-validate68.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate80.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 }
 else {
-validate68.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/type",keyword:"type",params:{type: "string"}}];
+validate80.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2939,7 +4379,7 @@ const _errs7 = errors;
 if(errors === _errs7){
 if(Array.isArray(data3)){
 if(data3.length > 200){
-validate68.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -2951,18 +4391,18 @@ const _errs9 = errors;
 if(errors === _errs9){
 if(typeof data4 === "string"){
 if(func2(data4) > 20000){
-validate68.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern0.test(data4)){
-validate68.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate68.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/type",keyword:"type",params:{type: "string"}}];
+validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2974,7 +4414,7 @@ break;
 }
 }
 else {
-validate68.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/type",keyword:"type",params:{type: "array"}}];
+validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -2988,7 +4428,7 @@ if(data.priority !== undefined){
 let data5 = data.priority;
 const _errs11 = errors;
 if(!((typeof data5 == "number") && (isFinite(data5)))){
-validate68.errors = [{instancePath:instancePath+"/priority",schemaPath:"#/properties/priority/type",keyword:"type",params:{type: "number"}}];
+validate80.errors = [{instancePath:instancePath+"/priority",schemaPath:"#/properties/priority/type",keyword:"type",params:{type: "number"}}];
 return false;
 }
 var valid0 = _errs11 === errors;
@@ -3000,7 +4440,7 @@ if(valid0){
 if(data.passes !== undefined){
 const _errs13 = errors;
 if(typeof data.passes !== "boolean"){
-validate68.errors = [{instancePath:instancePath+"/passes",schemaPath:"#/properties/passes/type",keyword:"type",params:{type: "boolean"}}];
+validate80.errors = [{instancePath:instancePath+"/passes",schemaPath:"#/properties/passes/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs13 === errors;
@@ -3013,13 +4453,13 @@ if(data.notes !== undefined){
 let data7 = data.notes;
 const _errs15 = errors;
 if((typeof data7 !== "string") && (data7 !== null)){
-validate68.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/type",keyword:"type",params:{type: schema29.properties.notes.type}}];
+validate80.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/type",keyword:"type",params:{type: schema36.properties.notes.type}}];
 return false;
 }
 if(errors === _errs15){
 if(typeof data7 === "string"){
 if(func2(data7) > 100000){
-validate68.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate80.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 }
@@ -3038,23 +4478,23 @@ var valid0 = true;
 }
 }
 else {
-validate68.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate80.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate68.errors = vErrors;
+validate80.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate67(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate79(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if(((data.branchName === undefined) && (missing0 = "branchName")) || ((data.userStories === undefined) && (missing0 = "userStories"))){
-validate67.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+validate79.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
@@ -3064,24 +4504,24 @@ const _errs1 = errors;
 if(errors === _errs1){
 if(typeof data0 === "string"){
 if(func2(data0) > 200){
-validate67.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/maxLength",keyword:"maxLength",params:{limit: 200}}];
+validate79.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/maxLength",keyword:"maxLength",params:{limit: 200}}];
 return false;
 }
 else {
 if(func2(data0) < 1){
-validate67.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/minLength",keyword:"minLength",params:{limit: 1}}];
+validate79.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data0)){
-validate67.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate79.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate67.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/type",keyword:"type",params:{type: "string"}}];
+validate79.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3097,12 +4537,12 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(Array.isArray(data1)){
 if(data1.length > 2000){
-validate67.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/maxItems",keyword:"maxItems",params:{limit: 2000}}];
+validate79.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/maxItems",keyword:"maxItems",params:{limit: 2000}}];
 return false;
 }
 else {
 if(data1.length < 1){
-validate67.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/minItems",keyword:"minItems",params:{limit: 1}}];
+validate79.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/minItems",keyword:"minItems",params:{limit: 1}}];
 return false;
 }
 else {
@@ -3110,8 +4550,8 @@ var valid1 = true;
 const len0 = data1.length;
 for(let i0=0; i0<len0; i0++){
 const _errs5 = errors;
-if(!(validate68(data1[i0], {instancePath:instancePath+"/userStories/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate68.errors : vErrors.concat(validate68.errors);
+if(!(validate80(data1[i0], {instancePath:instancePath+"/userStories/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate80.errors : vErrors.concat(validate80.errors);
 errors = vErrors.length;
 }
 var valid1 = _errs5 === errors;
@@ -3123,7 +4563,7 @@ break;
 }
 }
 else {
-validate67.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/type",keyword:"type",params:{type: "array"}}];
+validate79.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -3136,27 +4576,27 @@ var valid0 = true;
 }
 }
 else {
-validate67.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate79.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate67.errors = vErrors;
+validate79.errors = vErrors;
 return errors === 0;
 }
 
-exports.Settings = validate70;
-const schema30 = {"description":"The blocks of Pi's settings that pi-goalctl reads.","type":"object","properties":{"goal":{"description":"Defaults for every goal.","allOf":[{"$ref":"#/definitions/GoalSettings"}]},"ralplan":{"description":"Defaults for the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]}}};
-const schema31 = {"description":"The `goal` block of Pi's settings.","type":"object","properties":{"limits":{"description":"Default limits.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"Default options of the evaluator.","allOf":[{"$ref":"#/definitions/EvaluatorSpec"}]},"worker":{"description":"Default options of the workers.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"workerPrompt":{"description":"A Markdown file that replaces the worker prompt; relative to the workspace, or under ~/.","type":"string","minLength":1},"retryDelaysSec":{"description":"The waits after Pi's own retries have run out.","type":"array","items":{"type":"number","minimum":0,"maximum":2000000},"maxItems":100,"default":[30,120,480]},"inlineStart":{"description":"Remind the model to call create_goal when a message holds `/goal …` or a `goal:` line.","type":"boolean","default":true},"toolVisibility":{"description":"When the model sees the goal tools. `always` keeps the provider's cache.","enum":["always","after-first-goal"],"default":"always"},"socket":{"description":"Serve the contract on a local socket.","type":"boolean","default":false}},"additionalProperties":false};
+exports.Settings = validate82;
+const schema37 = {"description":"The blocks of Pi's settings that pi-goalctl reads.","type":"object","properties":{"goal":{"description":"Defaults for every goal.","allOf":[{"$ref":"#/definitions/GoalSettings"}]},"ralplan":{"description":"Defaults for the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]}}};
+const schema38 = {"description":"The `goal` block of Pi's settings.","type":"object","properties":{"limits":{"description":"Default limits.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"Default options of the evaluator.","allOf":[{"$ref":"#/definitions/EvaluatorSpec"}]},"worker":{"description":"Default options of the workers.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"workerPrompt":{"description":"A Markdown file that replaces the worker prompt; relative to the workspace, or under ~/.","type":"string","minLength":1},"retryDelaysSec":{"description":"The waits after Pi's own retries have run out.","type":"array","items":{"type":"number","minimum":0,"maximum":2000000},"maxItems":100,"default":[30,120,480]},"inlineStart":{"description":"Remind the model to call create_goal when a message holds `/goal …` or a `goal:` line.","type":"boolean","default":true},"toolVisibility":{"description":"When the model sees the goal tools. `always` keeps the provider's cache.","enum":["always","after-first-goal"],"default":"always"},"socket":{"description":"Serve the contract on a local socket.","type":"boolean","default":false},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
 
-function validate71(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate83(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!((((((((key0 === "limits") || (key0 === "evaluator")) || (key0 === "worker")) || (key0 === "workerPrompt")) || (key0 === "retryDelaysSec")) || (key0 === "inlineStart")) || (key0 === "toolVisibility")) || (key0 === "socket"))){
-validate71.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+if(!(func4.call(schema38.properties, key0))){
+validate83.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -3204,12 +4644,12 @@ const _errs8 = errors;
 if(errors === _errs8){
 if(typeof data3 === "string"){
 if(func2(data3) < 1){
-validate71.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/minLength",keyword:"minLength",params:{limit: 1}}];
+validate83.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 }
 else {
-validate71.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/type",keyword:"type",params:{type: "string"}}];
+validate83.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3225,7 +4665,7 @@ const _errs10 = errors;
 if(errors === _errs10){
 if(Array.isArray(data4)){
 if(data4.length > 100){
-validate71.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/maxItems",keyword:"maxItems",params:{limit: 100}}];
+validate83.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/maxItems",keyword:"maxItems",params:{limit: 100}}];
 return false;
 }
 else {
@@ -3237,18 +4677,18 @@ const _errs12 = errors;
 if(errors === _errs12){
 if((typeof data5 == "number") && (isFinite(data5))){
 if(data5 > 2000000 || isNaN(data5)){
-validate71.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000000}}];
+validate83.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000000}}];
 return false;
 }
 else {
 if(data5 < 0 || isNaN(data5)){
-validate71.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate83.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
 }
 else {
-validate71.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/type",keyword:"type",params:{type: "number"}}];
+validate83.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/type",keyword:"type",params:{type: "number"}}];
 return false;
 }
 }
@@ -3260,7 +4700,7 @@ break;
 }
 }
 else {
-validate71.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/type",keyword:"type",params:{type: "array"}}];
+validate83.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -3273,7 +4713,7 @@ if(valid0){
 if(data.inlineStart !== undefined){
 const _errs14 = errors;
 if(typeof data.inlineStart !== "boolean"){
-validate71.errors = [{instancePath:instancePath+"/inlineStart",schemaPath:"#/properties/inlineStart/type",keyword:"type",params:{type: "boolean"}}];
+validate83.errors = [{instancePath:instancePath+"/inlineStart",schemaPath:"#/properties/inlineStart/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs14 === errors;
@@ -3286,7 +4726,7 @@ if(data.toolVisibility !== undefined){
 let data7 = data.toolVisibility;
 const _errs16 = errors;
 if(!((data7 === "always") || (data7 === "after-first-goal"))){
-validate71.errors = [{instancePath:instancePath+"/toolVisibility",schemaPath:"#/properties/toolVisibility/enum",keyword:"enum",params:{allowedValues: schema31.properties.toolVisibility.enum}}];
+validate83.errors = [{instancePath:instancePath+"/toolVisibility",schemaPath:"#/properties/toolVisibility/enum",keyword:"enum",params:{allowedValues: schema38.properties.toolVisibility.enum}}];
 return false;
 }
 var valid0 = _errs16 === errors;
@@ -3298,10 +4738,37 @@ if(valid0){
 if(data.socket !== undefined){
 const _errs17 = errors;
 if(typeof data.socket !== "boolean"){
-validate71.errors = [{instancePath:instancePath+"/socket",schemaPath:"#/properties/socket/type",keyword:"type",params:{type: "boolean"}}];
+validate83.errors = [{instancePath:instancePath+"/socket",schemaPath:"#/properties/socket/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs17 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.onStop !== undefined){
+let data9 = data.onStop;
+const _errs19 = errors;
+if(errors === _errs19){
+if(typeof data9 === "string"){
+if(func2(data9) > 20000){
+validate83.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern4.test(data9)){
+validate83.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+return false;
+}
+}
+}
+else {
+validate83.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs19 === errors;
 }
 else {
 var valid0 = true;
@@ -3315,25 +4782,26 @@ var valid0 = true;
 }
 }
 }
+}
 else {
-validate71.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate83.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate71.errors = vErrors;
+validate83.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate70(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate82(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.goal !== undefined){
 const _errs1 = errors;
-if(!(validate71(data.goal, {instancePath:instancePath+"/goal",parentData:data,parentDataProperty:"goal",rootData}))){
-vErrors = vErrors === null ? validate71.errors : vErrors.concat(validate71.errors);
+if(!(validate83(data.goal, {instancePath:instancePath+"/goal",parentData:data,parentDataProperty:"goal",rootData}))){
+vErrors = vErrors === null ? validate83.errors : vErrors.concat(validate83.errors);
 errors = vErrors.length;
 }
 var valid0 = _errs1 === errors;
@@ -3344,8 +4812,8 @@ var valid0 = true;
 if(valid0){
 if(data.ralplan !== undefined){
 const _errs3 = errors;
-if(!(validate39(data.ralplan, {instancePath:instancePath+"/ralplan",parentData:data,parentDataProperty:"ralplan",rootData}))){
-vErrors = vErrors === null ? validate39.errors : vErrors.concat(validate39.errors);
+if(!(validate41(data.ralplan, {instancePath:instancePath+"/ralplan",parentData:data,parentDataProperty:"ralplan",rootData}))){
+vErrors = vErrors === null ? validate41.errors : vErrors.concat(validate41.errors);
 errors = vErrors.length;
 }
 var valid0 = _errs3 === errors;
@@ -3356,18 +4824,18 @@ var valid0 = true;
 }
 }
 else {
-validate70.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate82.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate70.errors = vErrors;
+validate82.errors = vErrors;
 return errors === 0;
 }
 
-exports.DialogAnswer = validate77;
-const schema32 = {"description":"The answer to a dialog. With none of these set, it is declined.","type":"object","properties":{"value":{"description":"For select, input and editor.","type":"string"},"confirmed":{"description":"For confirm.","type":"boolean"},"cancelled":{"description":"Declines any dialog.","type":"boolean"}},"additionalProperties":false};
+exports.DialogAnswer = validate89;
+const schema39 = {"description":"The answer to a dialog. With none of these set, it is declined.","type":"object","properties":{"value":{"description":"For select, input and editor.","type":"string"},"confirmed":{"description":"For confirm.","type":"boolean"},"cancelled":{"description":"Declines any dialog.","type":"boolean"}},"additionalProperties":false};
 
-function validate77(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate89(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -3375,7 +4843,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(((key0 === "value") || (key0 === "confirmed")) || (key0 === "cancelled"))){
-validate77.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate89.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -3384,7 +4852,7 @@ if(_errs1 === errors){
 if(data.value !== undefined){
 const _errs2 = errors;
 if(typeof data.value !== "string"){
-validate77.errors = [{instancePath:instancePath+"/value",schemaPath:"#/properties/value/type",keyword:"type",params:{type: "string"}}];
+validate89.errors = [{instancePath:instancePath+"/value",schemaPath:"#/properties/value/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -3396,7 +4864,7 @@ if(valid0){
 if(data.confirmed !== undefined){
 const _errs4 = errors;
 if(typeof data.confirmed !== "boolean"){
-validate77.errors = [{instancePath:instancePath+"/confirmed",schemaPath:"#/properties/confirmed/type",keyword:"type",params:{type: "boolean"}}];
+validate89.errors = [{instancePath:instancePath+"/confirmed",schemaPath:"#/properties/confirmed/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs4 === errors;
@@ -3408,7 +4876,7 @@ if(valid0){
 if(data.cancelled !== undefined){
 const _errs6 = errors;
 if(typeof data.cancelled !== "boolean"){
-validate77.errors = [{instancePath:instancePath+"/cancelled",schemaPath:"#/properties/cancelled/type",keyword:"type",params:{type: "boolean"}}];
+validate89.errors = [{instancePath:instancePath+"/cancelled",schemaPath:"#/properties/cancelled/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs6 === errors;
@@ -3421,10 +4889,10 @@ var valid0 = true;
 }
 }
 else {
-validate77.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate89.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate77.errors = vErrors;
+validate89.errors = vErrors;
 return errors === 0;
 }

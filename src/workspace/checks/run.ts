@@ -1,7 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import type { CheckOptions } from "../../controller/ports/index.ts";
 import { CHECK_TIMEOUT_SEC } from "../../goal/spec.ts";
 import { kill, sweep, TAG } from "../../os/processes.ts";
+import { GoalError } from "../../protocol/errors.ts";
 import type { Criterion, Finding } from "../../protocol/types.ts";
 import { GO_PROGRESS, verboseGoFlags } from "./go-flags.ts";
 import { saveLog } from "./logs.ts";
@@ -22,13 +24,6 @@ export interface Shell {
   env: NodeJS.ProcessEnv;
 }
 
-export interface CheckOptions {
-  /** Where each check's output is saved. Without it there are no logs. */
-  logFolder?: string | undefined;
-  /** The time, in epoch milliseconds, at which a running check is ended and no other is started. */
-  endBy?: number | undefined;
-}
-
 interface Ending {
   /** null unless the check exited by itself. */
   exitCode: number | null;
@@ -47,23 +42,27 @@ export async function runChecks(
   cwd: string,
   criteria: Criterion[],
   signal: AbortSignal,
-  { logFolder, endBy = Infinity }: CheckOptions = {},
+  { logFolder, endBy = Infinity, rewrite = (text) => text, onStart }: CheckOptions = {},
 ): Promise<Finding[]> {
   const children: ChildProcess[] = [];
   const findings: Finding[] = [];
   let isPastDeadline = false;
+  const env = Object.fromEntries(Object.entries(shell.env).map(([name, value]) => [name, value && rewrite(value)]));
   try {
-    for (const { id, check = "", timeoutSec = CHECK_TIMEOUT_SEC } of criteria) {
-      const goFlags = await verboseGoFlags(check, cwd, shell.env);
+    for (const criterion of criteria) {
+      const { id, timeoutSec = CHECK_TIMEOUT_SEC } = criterion;
+      const check = rewrite(criterion.check ?? "");
+      const goFlags = await verboseGoFlags(check, cwd, env);
       signal.throwIfAborted();
       if (isPastDeadline || Date.now() >= endBy) {
         findings.push({ id, by: "check", state: "unmet", evidence: "Not run: the goal's deadline ended the checks." });
         continue;
       }
+      onStart?.(criterion);
       const tag = randomUUID();
       const child = spawn("/bin/sh", ["-c", GUARD, "check", ...shell.commandLine(check)], {
         cwd,
-        env: { ...shell.env, ...(goFlags && { GOFLAGS: goFlags }), [TAG]: tag },
+        env: { ...env, ...(goFlags && { GOFLAGS: goFlags }), [TAG]: tag },
         detached: true,
         stdio: ["ignore", "pipe", "ignore", "pipe"],
       });
@@ -121,7 +120,9 @@ function endingOf(
     child.stdout?.on("data", read);
     child.on("error", (error) => {
       stopWatching();
-      reject(new Error(`A check could not be started; is the workspace still there? ${error.message}.`));
+      reject(
+        new GoalError("unavailable", `A check could not be started; is the workspace still there? ${error.message}.`),
+      );
     });
     child.on("exit", (code, exitSignal) => {
       stopWatching();

@@ -21,6 +21,8 @@ class LimitsSpec(TypedDict):
     """Attempts in a row without progress."""
     idleSec: NotRequired[float | None]
     """Seconds without output before the watchdog acts."""
+    toolSec: NotRequired[float | None]
+    """The longest that one tool call may run, in seconds."""
 
 
 class Limits(TypedDict):
@@ -39,30 +41,40 @@ class Limits(TypedDict):
     """Attempts in a row without progress."""
     idleSec: float | None
     """Seconds without output before the watchdog acts."""
+    toolSec: float | None
+    """The longest that one tool call may run, in seconds."""
 
 
 class CriterionSpec(TypedDict):
     """A criterion with its options."""
     id: NotRequired[str]
-    """Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved."""
+    """Unique in the goal. Default: c1, c2, … by position. `objective`, `protect` and `integrity` are reserved."""
     text: str
     """What must be true."""
     check: NotRequired[str]
     """A shell command that decides the criterion: exit 0 is met."""
     timeoutSec: NotRequired[float]
     """How long the check may run."""
+    hidden: NotRequired[bool]
+    """Keep the check's command and output from every model."""
+    baseline: NotRequired[bool]
+    """false runs the check only in the goal's own verification, after the others have passed."""
 
 
 class Criterion(TypedDict):
     """A criterion of a goal."""
     id: str
-    """Unique in the goal. Default: c1, c2, … by position. `objective` and `protect` are reserved."""
+    """Unique in the goal. Default: c1, c2, … by position. `objective`, `protect` and `integrity` are reserved."""
     text: str
     """What must be true."""
     check: NotRequired[str]
     """A shell command that decides the criterion: exit 0 is met."""
     timeoutSec: NotRequired[float]
     """How long the check may run."""
+    hidden: NotRequired[bool]
+    """Keep the check's command and output from every model."""
+    baseline: NotRequired[bool]
+    """false runs the check only in the goal's own verification, after the others have passed."""
 
 
 Mode = Literal["solo", "worker", "pipeline", "backlog"]
@@ -163,6 +175,16 @@ class Backlog(TypedDict):
     """The backlog, relative to the workspace."""
 
 
+class WorktreeSpec(TypedDict):
+    """How a goal's worktree is made."""
+    base: NotRequired[str]
+    """A revision, or another goal's id, to start from. Default: the checkout as it stands."""
+    copy: NotRequired[list[str]]
+    """More ignored files to copy, in gitignore syntax."""
+    setup: NotRequired[str]
+    """A shell command that runs once, before the baseline."""
+
+
 class GoalSpec(TypedDict):
     """What a goal is asked to do."""
     objective: str
@@ -179,18 +201,24 @@ class GoalSpec(TypedDict):
     """The evaluator's options, or false for none."""
     worker: NotRequired[WorkerSpec]
     """How workers run."""
-    worktree: NotRequired[bool]
+    worktree: NotRequired[WorktreeSpec | bool]
     """Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository."""
     pipeline: NotRequired[PipelineSpec]
     """For the pipeline mode."""
     backlog: NotRequired[BacklogSpec]
     """For the backlog mode."""
+    allowTestChanges: NotRequired[bool]
+    """Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words."""
+    commitMessage: NotRequired[str]
+    """The message of the goal's commits. `{{title}}` and `{{id}}` are filled in."""
+    onStop: NotRequired[str]
+    """A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input."""
 
 
 Status = Literal["active", "paused", "blocked", "budget_limited", "usage_limited", "expired", "complete"]
 
 
-ReasonCode = Literal["verified", "claimed", "manual", "requested", "aborted", "interrupted", "worker_stopped", "tokens", "cost", "deadline", "quota", "rate_limit", "needs_input", "turn_limit", "no_progress", "repeated_blocker", "unverifiable", "attempt_limit", "provider_error", "evaluator_error", "worker_error", "storage_error", "internal_error"]
+ReasonCode = Literal["verified", "claimed", "manual", "requested", "aborted", "interrupted", "worker_stopped", "tokens", "cost", "deadline", "quota", "rate_limit", "setup_error", "needs_input", "turn_limit", "no_progress", "repeated_blocker", "unverifiable", "attempt_limit", "provider_error", "evaluator_error", "worker_error", "storage_error", "internal_error"]
 
 
 class Reason(TypedDict):
@@ -243,6 +271,8 @@ class Usage(TypedDict):
     """Seconds spent active."""
     byRole: UsageByRole
     """The same, by role."""
+    estimated: NotRequired[bool]
+    """True once a model had no prices, or a reply no usage, so that some of this is an estimate."""
 
 
 class TestCounts(TypedDict):
@@ -258,10 +288,10 @@ class TestCounts(TypedDict):
 class Finding(TypedDict):
     """The verdict on one criterion."""
     id: str
-    """A criterion's id, `objective`, `protect`, or an id of the active stage."""
+    """A criterion's id, `objective`, `protect`, `integrity`, or an id of the active stage."""
     state: Literal["met", "unmet", "unknown"]
     """`unknown`: the evidence decides nothing."""
-    by: Literal["check", "evaluator", "model", "protect"]
+    by: Literal["check", "evaluator", "model", "protect", "integrity"]
     """Who decided."""
     evidence: str
     """Why, cut to 2,000 characters."""
@@ -315,6 +345,12 @@ class Outcome(TypedDict):
     """An earlier attempt that met more criteria than the last."""
     leftOut: NotRequired[list[LeftOut]]
     """The first 100 paths that were left out of the snapshot or the commit."""
+    allowedSignals: NotRequired[list[str]]
+    """The integrity signals that were let pass, each with who allowed it."""
+    notes: NotRequired[list[str]]
+    """What else the user should know about the result."""
+    accepted: NotRequired[bool]
+    """Whether goal/accept has brought the result into the checkout."""
 
 
 class Stage(TypedDict):
@@ -357,8 +393,8 @@ class Goal(TypedDict):
     """The evaluator, or false."""
     worker: WorkerOptions
     """How workers run."""
-    worktree: bool
-    """Whether the goal has a worktree."""
+    worktree: WorktreeSpec | bool
+    """Whether the goal has a worktree, and how it is made."""
     pipeline: NotRequired[Pipeline]
     """In the pipeline mode."""
     backlog: NotRequired[Backlog]
@@ -385,6 +421,14 @@ class Goal(TypedDict):
     """An ISO time."""
     updatedAt: str
     """The ISO time of the last goal/updated."""
+    allowTestChanges: NotRequired[bool]
+    """Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words."""
+    commitMessage: NotRequired[str]
+    """The message of the goal's commits. `{{title}}` and `{{id}}` are filled in."""
+    onStop: NotRequired[str]
+    """A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input."""
+    baseline: NotRequired[list[Finding]]
+    """What the checks found before any work. Absent until they have run."""
 
 
 class WorkerUsage(TypedDict):
@@ -518,7 +562,7 @@ class CreateParams(TypedDict):
     """The evaluator's options, or false for none."""
     worker: NotRequired[WorkerSpec]
     """How workers run."""
-    worktree: NotRequired[bool]
+    worktree: NotRequired[WorktreeSpec | bool]
     """Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository."""
     pipeline: NotRequired[PipelineSpec]
     """For the pipeline mode."""
@@ -530,6 +574,12 @@ class CreateParams(TypedDict):
     """false creates it paused."""
     replace: NotRequired[bool]
     """End an unfinished goal first."""
+    allowTestChanges: NotRequired[bool]
+    """Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words."""
+    commitMessage: NotRequired[str]
+    """The message of the goal's commits. `{{title}}` and `{{id}}` are filled in."""
+    onStop: NotRequired[str]
+    """A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input."""
 
 
 class GoalParams(TypedDict):
@@ -552,7 +602,7 @@ class UpdateParams(TypedDict):
     """The evaluator's options, or false for none."""
     worker: NotRequired[WorkerSpec]
     """How workers run."""
-    worktree: NotRequired[bool]
+    worktree: NotRequired[WorktreeSpec | bool]
     """Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository."""
     pipeline: NotRequired[PipelineSpec]
     """For the pipeline mode."""
@@ -562,6 +612,12 @@ class UpdateParams(TypedDict):
     """Refuse with `stale` unless this is the current goal."""
     ifRevision: NotRequired[int]
     """Refuse with `stale` unless this is the current revision."""
+    allowTestChanges: NotRequired[bool]
+    """Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words."""
+    commitMessage: NotRequired[str]
+    """The message of the goal's commits. `{{title}}` and `{{id}}` are filled in."""
+    onStop: NotRequired[str]
+    """A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input."""
 
 
 class ResumeParams(TypedDict):
@@ -572,6 +628,8 @@ class ResumeParams(TypedDict):
     """An update."""
     message: NotRequired[str]
     """Text for whoever works on the goal."""
+    allowSignal: NotRequired[bool]
+    """Let the integrity signal of the last verdict pass."""
 
 
 class SteerParams(TypedDict):
@@ -699,6 +757,16 @@ class ArtifactsResult(TypedDict):
     """The number of the session's latest numbered notification."""
 
 
+class Running(TypedDict):
+    """What a goal is running."""
+    kind: Literal["tool", "check"]
+    """A model's tool call, or a shell command of the controller's."""
+    text: str
+    """Its command, or the tool's name and main argument, on one line."""
+    since: str
+    """The ISO time at which it began."""
+
+
 class GoalProgress(TypedDict):
     """Params of goal/progress."""
     goalId: str
@@ -709,6 +777,8 @@ class GoalProgress(TypedDict):
     """The tool that runs now."""
     workerId: str | None
     """The worker that runs now."""
+    running: NotRequired[Running | None]
+    """The tool call or the check that runs now."""
 
 
 class SessionChanged(TypedDict):
@@ -796,6 +866,8 @@ class GoalSettings(TypedDict):
     """When the model sees the goal tools. `always` keeps the provider's cache."""
     socket: NotRequired[bool]
     """Serve the contract on a local socket."""
+    onStop: NotRequired[str]
+    """A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input."""
 
 
 class Story(TypedDict):
@@ -868,3 +940,147 @@ class DiffResult(TypedDict):
     """Whether some of the patch or the list was left out to fit a message."""
     seq: int
     """The number of the session's latest numbered notification."""
+
+
+class AttemptsParams(TypedDict):
+    """Params of goal/attempts."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    after: NotRequired[int]
+    """Give attempts with a higher number than this."""
+    limit: NotRequired[int]
+    """The most to give."""
+
+
+class AttemptsResult(TypedDict):
+    """Result of goal/attempts."""
+    attempts: list[Attempt]
+    """Oldest first."""
+    startTree: str | None
+    """The snapshot from before the first attempt. null outside git."""
+    more: bool
+    """Whether later attempts were left out."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class DiffParams(TypedDict):
+    """Params of goal/diff."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    from: NotRequired[float | str]
+    """An attempt's number, or a tree. Default: 0, the start."""
+    to: NotRequired[float | str]
+    """An attempt's number, or a tree. Default: the files now, or as the goal stopped."""
+    paths: NotRequired[list[str]]
+    """Only these files or folders."""
+
+
+class RollbackParams(TypedDict):
+    """Params of goal/rollback."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    to: float | str
+    """An attempt's number, or a tree."""
+    force: NotRequired[bool]
+    """Also overwrite files that you changed after the goal stopped."""
+
+
+class RollbackResult(TypedDict):
+    """Result of goal/rollback."""
+    goal: Goal
+    """The goal after the change."""
+    previous: str
+    """The tree that undoes this rollback."""
+    files: list[str]
+    """The first 5,000 files that it wrote or removed."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class ReopenParams(TypedDict):
+    """Params of goal/reopen."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    message: str
+    """What else must be done. It is verified as the objective is."""
+    criteria: NotRequired[list[(str | CriterionSpec)]]
+    """Criteria to add."""
+    limits: NotRequired[LimitsSpec]
+    """An update."""
+
+
+class AcceptParams(TypedDict):
+    """Params of goal/accept."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    unverified: NotRequired[bool]
+    """Accept a goal that is not complete."""
+
+
+class AcceptResult(TypedDict):
+    """Result of goal/accept."""
+    goal: Goal
+    """The goal after the change."""
+    commit: str | None
+    """The commit on the current branch. null if nothing was left to commit."""
+    uncommitted: list[str]
+    """Files that were written but not committed, since they hold your own work too."""
+    leftOut: list[LeftOut]
+    """What stayed behind in the worktree."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class DiscardResult(TypedDict):
+    """Result of goal/discard."""
+    discarded: bool
+    """false if there was no goal."""
+    tree: str | None
+    """The last snapshot of its files. null outside git."""
+    seq: int
+    """The number of the session's latest numbered notification."""
+
+
+class ListParams(TypedDict):
+    """Params of goal/list."""
+    limit: NotRequired[int]
+    """The most to give."""
+
+
+class GoalRow(TypedDict):
+    """A goal in a list."""
+    id: str
+    """The goal's id."""
+    objective: str
+    """Its objective, on one line of at most 200 characters."""
+    mode: Mode
+    """Its mode."""
+    status: Status
+    """Its status. A goal whose Pi is gone is never active."""
+    reason: ReasonCode | None
+    """Why it stopped."""
+    attempts: int
+    """Attempts begun."""
+    costUsd: float
+    """Spent so far."""
+    estimated: bool
+    """Whether the cost is an estimate."""
+    cwd: str
+    """The folder that it was started in."""
+    session: str | None
+    """The file of its Pi session."""
+    branch: str | None
+    """Its worktree's branch."""
+    accepted: bool
+    """Whether its result was accepted."""
+    createdAt: str
+    """An ISO time."""
+    updatedAt: str
+    """An ISO time."""
+
+
+class ListResult(TypedDict):
+    """Result of goal/list."""
+    goals: list[GoalRow]
+    """This project's goals, newest first."""

@@ -1,7 +1,6 @@
-import type { Attempt } from "../../../protocol/types.ts";
+import type { Attempt, Goal } from "../../../protocol/types.ts";
 import { OUTPUT_CHARS, truncate } from "../../../text/strings.ts";
 import { bestAttemptOf, criterionTexts, fileCountOf, markOf, resultOf, timeOf } from "../facts.ts";
-import type { Goal } from "../upcoming.ts";
 import { compact, dollars, moment, number, plain, plural, testCounts } from "../words.ts";
 import { chart } from "./chart.ts";
 import { type Content, grouped, html, type Markup, section } from "./markup.ts";

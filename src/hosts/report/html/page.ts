@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { PACKAGE } from "../../../protocol/package.ts";
-import type { Stage } from "../../../protocol/types.ts";
+import type { Goal, Stage } from "../../../protocol/types.ts";
 import { oneLine } from "../../../text/strings.ts";
 import type { ReportData } from "../data.ts";
 import {
@@ -15,7 +15,6 @@ import {
   STAGES,
   summaryOf,
 } from "../facts.ts";
-import type { Goal } from "../upcoming.ts";
 import { moment, plain, plural } from "../words.ts";
 import { attemptsSection } from "./attempts.ts";
 import { changesSection } from "./changes.ts";

@@ -1,6 +1,6 @@
 // The report for a pull request or a CI summary on GitHub.
 
-import type { Attempt } from "../../../protocol/types.ts";
+import type { Attempt, Goal } from "../../../protocol/types.ts";
 import { truncate } from "../../../text/strings.ts";
 import type { ReportData } from "../data.ts";
 import {
@@ -20,7 +20,6 @@ import {
   timeOf,
   totalsOf,
 } from "../facts.ts";
-import type { Goal } from "../upcoming.ts";
 import { dollars, number, plural, visible } from "../words.ts";
 import { code, fenced, prose } from "./escape.ts";
 
