@@ -12,7 +12,8 @@ export interface ToolAccess {
 }
 
 /** The parent's tools, less those that start goals or subagents. Searching is open to whoever may read and use a shell. */
-export function toolAccess(parent: ExtensionAPI, { readOnly, reportTool }: Job): ToolAccess {
+export function toolAccess(parent: ExtensionAPI, { readOnly, withoutTools, reportTool }: Job): ToolAccess {
+  if (withoutTools) return { active: [reportTool], nested: [] };
   const isAllowed = (name: string): boolean => !GOAL_TOOLS.includes(name) && !SUBAGENT_TOOLS.test(name);
   const active = parent.getActiveTools().filter(isAllowed);
   const nested = parent

@@ -117,6 +117,8 @@ export interface Job {
   model: string;
   cwd: string;
   readOnly: boolean;
+  /** It has only its report tool, so it sees nothing but its prompt. */
+  withoutTools?: boolean | undefined;
   reportTool: ReportTool;
 }
 

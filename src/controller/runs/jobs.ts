@@ -14,6 +14,8 @@ export interface JobOrder {
   reportTool: ReportTool;
   briefing?: Briefing;
   cwd?: string | undefined;
+  /** The job gets only its report tool, so it sees nothing but its prompt. */
+  withoutTools?: boolean;
 }
 
 export function modelFor({ goal }: Step, role: string): string {
@@ -22,7 +24,8 @@ export function modelFor({ goal }: Step, role: string): string {
 }
 
 /** Runs one job to its end. Throws a setback unless the model stopped by itself. */
-export async function runJob(step: Step, { role, prompt, reportTool, briefing, cwd }: JobOrder): Promise<Run> {
+export async function runJob(step: Step, order: JobOrder): Promise<Run> {
+  const { role, prompt, reportTool, briefing, cwd, withoutTools } = order;
   const { spec } = step.goal;
   const barrier = requestBarrier(step.goal, Date.now());
   if (barrier) throw new StepInterrupted({ kind: "limit", reason: barrier });
@@ -50,6 +53,7 @@ export async function runJob(step: Step, { role, prompt, reportTool, briefing, c
     model,
     cwd: cwd ?? step.cwd,
     readOnly: reportTool !== "update_goal",
+    withoutTools,
     reportTool,
   };
   const end = await run.watch((signal) => step.ports.runners[spec.worker.runner].run(job, run, signal));
