@@ -16,6 +16,7 @@ export type Effort = "new" | "repeated" | "none";
 export interface StepRun {
   readonly isGoing: boolean;
   readonly currentTool: string | null;
+  readonly running: Running | undefined;
   readonly workerId: string | undefined;
   readonly effort: Effort;
   checkClock(now: number): void;

@@ -3,6 +3,7 @@ import { type AgentEvent, addSpend, NO_SPEND, REPORT_KEY, type Spend } from "../
 import { digest, truncate } from "../text/strings.ts";
 import { type ExtensionAPI, type ExtensionContext, IS_LEGACY, textOf } from "./api.ts";
 import { watchLegacyDialogs } from "./legacy.ts";
+import { describeCall } from "./tool-text.ts";
 
 const OUTPUT_EVERY_MS = 100;
 const ARGUMENT_CHARS = 1000;
@@ -63,15 +64,15 @@ export function watchActivity(pi: ExtensionAPI, ctx: ExtensionContext, listener:
     resetAt = undefined;
   });
 
-  pi.on("tool_execution_start", ({ toolCallId, toolName }) => {
-    if (unfinished.has(toolCallId)) observe({ type: "toolStart", name: toolName });
+  pi.on("tool_execution_start", ({ toolCallId: id, toolName: name, args }) => {
+    if (unfinished.has(id)) observe({ type: "toolStart", id, name, text: describeCall(name, args) });
   });
 
   /** True for the last call of its turn. */
   const finish = (id: string, name: string, isError: boolean, details: unknown): boolean => {
     if (!unfinished.delete(id)) return false;
     const report = (details as Record<string, unknown> | undefined)?.[REPORT_KEY];
-    observe({ type: "toolEnd", name, fingerprint: digest(calls.get(id) ?? name), ok: !isError, report });
+    observe({ type: "toolEnd", id, name, fingerprint: digest(calls.get(id) ?? name), ok: !isError, report });
     return unfinished.size === 0;
   };
   pi.on("tool_execution_end", async ({ toolCallId, toolName, isError, result }) => {

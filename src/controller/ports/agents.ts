@@ -46,9 +46,10 @@ export type AgentEvent =
   | { type: "output" }
   | { type: "reply"; text: string; spend: Spend; ok: boolean; at: number }
   | { type: "upkeep"; spend: Spend }
-  | { type: "toolStart"; name: string }
+  /** `text` is the call on one line, for people. */
+  | { type: "toolStart"; id: string; name: string; text: string }
   /** `report` is the validated input of a report tool. */
-  | { type: "toolEnd"; name: string; fingerprint: string; ok: boolean; report?: unknown }
+  | { type: "toolEnd"; id: string; name: string; fingerprint: string; ok: boolean; report?: unknown }
   /** A call as the model saw it, after every extension has had its say. */
   | { type: "toolRecord"; name: string; call: string; result: string; ok: boolean }
   | { type: "dialog"; open: boolean; title: string }

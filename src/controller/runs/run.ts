@@ -2,6 +2,7 @@ import { because } from "../../goal/reasons.ts";
 import { hasUnreadSteer, isLastRequest, requestBarrier } from "../../goal/rules.ts";
 import type { Role } from "../../goal/state.ts";
 import { joined, type Message, prompt } from "../../prompts/index.ts";
+import type { Running } from "../../protocol/types.ts";
 import { oneLine } from "../../text/strings.ts";
 import { StepInterrupted } from "../interruption.ts";
 import type { AgentEvent, ReportTool, RequestKind, RunEnd, Supervisor } from "../ports/agents.ts";
@@ -53,6 +54,10 @@ export class Run implements Supervisor, StepRun {
 
   get currentTool(): string | null {
     return this.#watchdog.currentTool;
+  }
+
+  get running(): Running | undefined {
+    return this.#watchdog.running;
   }
 
   get workerId(): string | undefined {

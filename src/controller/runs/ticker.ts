@@ -25,11 +25,12 @@ export function startTicker(currentStep: () => Step): () => void {
 
     const run = runs.at(-1);
     const [currentTool, workerId] = [run?.currentTool ?? null, run?.workerId ?? null];
-    const news = JSON.stringify([goal.spent, goal.turns, currentTool, workerId]);
+    const running = step.runningCheck ?? runs.findLast((going) => going.running)?.running ?? null;
+    const news = JSON.stringify([goal.spent, goal.turns, currentTool, workerId, running]);
     if (news !== lastSent && !step.signal.aborted) {
       step.ledger.announce({
         method: "goal/progress",
-        params: { goalId: goal.id, usage: usageOf(goal, now), currentTool, workerId },
+        params: { goalId: goal.id, usage: usageOf(goal, now), currentTool, workerId, running },
       });
     }
     lastSent = news;

@@ -1,5 +1,6 @@
 import { DEADLINE_GRACE_MS, deadlineOf, idleMsOf, requestBarrier } from "../../goal/rules.ts";
 import type { GoalState, Role } from "../../goal/state.ts";
+import type { Running } from "../../protocol/types.ts";
 import type { AgentEvent } from "../ports/agents.ts";
 
 /** However short `idleSec` is, a Pi gets this long to start. */
@@ -15,7 +16,7 @@ export class Watchdog {
   inDialog = false;
   readonly #role: Role;
   readonly #endAt: number;
-  readonly #tools: string[] = [];
+  readonly #tools = new Map<string, { name: string; running: Running }>();
   #lastOutputAt = Date.now();
   #hasAskedToRequest = false;
 
@@ -25,7 +26,12 @@ export class Watchdog {
   }
 
   get currentTool(): string | null {
-    return this.#tools.at(-1) ?? null;
+    return [...this.#tools.values()].at(-1)?.name ?? null;
+  }
+
+  /** Of the calls that run side by side, the one that began first. */
+  get running(): Running | undefined {
+    return [...this.#tools.values()][0]?.running;
   }
 
   askedToRequest(): void {
@@ -36,10 +42,11 @@ export class Watchdog {
   observe(event: AgentEvent): void {
     this.#lastOutputAt = Date.now();
     if (event.type === "dialog") this.inDialog = event.open;
-    if (event.type === "toolStart") this.#tools.push(event.name);
-    if (event.type === "toolEnd" && this.#tools.includes(event.name)) {
-      this.#tools.splice(this.#tools.indexOf(event.name), 1);
+    if (event.type === "toolStart") {
+      const running: Running = { kind: "tool", text: event.text, since: new Date().toISOString() };
+      this.#tools.set(event.id, { name: event.name, running });
     }
+    if (event.type === "toolEnd") this.#tools.delete(event.id);
   }
 
   cutOffAt(goal: GoalState, now: number): CutOff | undefined {
