@@ -12,6 +12,7 @@ export function modelInfo(ctx: ExtensionContext, name: string | undefined): Mode
   const isSessions = name === undefined || name === `${ctx.model?.provider}/${ctx.model?.id}`;
   const model = isSessions ? ctx.model : ctx.modelRegistry.find(provider, id);
   if (!model || !ctx.modelRegistry.hasConfiguredAuth(model)) return undefined;
+  return { name: `${model.provider}/${model.id}`, contextWindow: model.contextWindow };
 }
 
 /** Shows a job's usage in Pi's own totals, on the line of Pi that can. */
