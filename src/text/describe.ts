@@ -1,14 +1,17 @@
 // Goals in words, for people. Everything returned is safe to print.
 
-import type { Finding, Goal, NumberedEvent, Worker } from "../protocol/types.ts";
+import type { Finding, Goal, LeftOut, NumberedEvent, Outcome, Running, Worker } from "../protocol/types.ts";
+import { clockTime, compact, duration, testCounts } from "./figures.ts";
 import { oneLine, stripControls } from "./strings.ts";
 
-const MARKS = { met: "✓", unmet: "✗", unknown: "?", none: "·" };
+export const MARKS = { met: "✓", unmet: "✗", unknown: "?", none: "·" };
 
-function count(tokens: number): string {
-  const [size, unit] = tokens >= 1e6 ? [1e6, "M"] : tokens >= 1e3 ? [1e3, "k"] : [1, ""];
-  return `${Number((tokens / size).toFixed(1))}${unit}`;
-}
+const LEFT_OUT_AS: Record<LeftOut["why"], string> = {
+  secret: "a secret",
+  huge: "too large",
+  repository: "a nested repository",
+  dependencies: "dependencies",
+};
 
 function timeLeft(until: string, now: number): string {
   const seconds = Math.max(0, Math.round((Date.parse(until) - now) / 1000));
@@ -21,7 +24,16 @@ export function stateOf({ status, reason, activity, waitingFor }: Goal, now = Da
   if (reason) return `${status.replace("_", " ")} (${reason.code})`;
   if (!waitingFor) return activity;
   const what = waitingFor.kind === "model" ? "waiting" : `waiting for the ${waitingFor.kind}`;
-  return `${what}${waitingFor.until ? `, at most ${timeLeft(waitingFor.until, now)}` : ""}`;
+  const { kind, until } = waitingFor;
+  if (!until) return what;
+  if (kind === "provider") return `${what} until ${clockTime(until, now)} (${timeLeft(until, now)})`;
+  return `${what}, at most ${timeLeft(until, now)}`;
+}
+
+/** The command or check that runs now, and for how long: `check: npm test (1m 5s)`. */
+export function describeRunningWork({ kind, text, since }: Running, now = Date.now(), maxChars = 60): string {
+  const seconds = Math.floor((now - Date.parse(since)) / 1000);
+  return `${kind === "check" ? "check: " : ""}${oneLine(text, maxChars)} (${duration(seconds)})`;
 }
 
 export function budgetOf(
@@ -30,8 +42,8 @@ export function budgetOf(
 ): string {
   return [
     `attempt ${usage.attempts}`,
-    `${count(usage.tokens)}${limits.tokens ? `/${count(limits.tokens)}` : ""} tokens`,
-    `$${usage.costUsd.toFixed(2)}${limits.costUsd ? `/$${limits.costUsd}` : ""}`,
+    `${compact(usage.tokens)}${limits.tokens ? `/${compact(limits.tokens)}` : ""} tokens`,
+    `${usage.estimated ? "~" : ""}$${usage.costUsd.toFixed(2)}${limits.costUsd ? `/$${limits.costUsd}` : ""}`,
     ...(limits.deadline && status !== "complete" ? [`${timeLeft(limits.deadline, now)} left`] : []),
   ].join(" · ");
 }
@@ -40,6 +52,8 @@ export interface CriterionLine {
   state: Finding["state"] | "none";
   text: string;
   evidence: string;
+  /** The file with the whole output of a check that did not pass. */
+  log: string | undefined;
 }
 
 /** Each criterion with its latest state, then the verdict's other findings. */
@@ -47,11 +61,12 @@ export function criterionLines({ criteria, verdict }: Goal): CriterionLine[] {
   const findings = new Map(verdict?.criteria.map((finding) => [finding.id, finding]));
   const texts = new Map(criteria.map(({ id, text }) => [id, text]));
   return [...new Set([...texts.keys(), ...findings.keys()])].map((id) => {
-    const { state = "none", evidence = "" } = findings.get(id) ?? {};
+    const { state = "none", evidence = "", tests, log } = findings.get(id) ?? {};
     return {
       state,
-      text: oneLine(`${MARKS[state]} ${id} ${texts.get(id) ?? ""}`, 300),
+      text: oneLine(`${MARKS[state]} ${id} ${texts.get(id) ?? ""}`, 300) + (tests ? ` (${testCounts(tests)})` : ""),
       evidence: stripControls(evidence),
+      log: log && state !== "met" ? stripControls(log) : undefined,
     };
   });
 }
@@ -64,23 +79,44 @@ export function stagesOf({ stages }: Goal): string | undefined {
 }
 
 export function describeWorker({ id, role, state, currentTool, usage, error }: Worker): string {
-  const details = [state, currentTool, `${count(usage.tokens)} tokens`, error].filter(Boolean).join(" · ");
+  const details = [state, currentTool, `${compact(usage.tokens)} tokens`, error].filter(Boolean).join(" · ");
   return oneLine(`${role} ${id.slice(0, 8)} ${details}`, 300);
+}
+
+export function describeLeftOut(leftOut: LeftOut[]): string {
+  return oneLine(leftOut.map(({ path, why }) => `${path} (${LEFT_OUT_AS[why]})`).join(", "), 500);
+}
+
+/** What a stopped goal's user should know besides the verdict and the changed files. */
+export function outcomeLines({ commit, accepted, bestAttempt, leftOut, allowedSignals, notes }: Outcome): string[] {
+  return [
+    commit && `Commit: ${commit.slice(0, 12)}`,
+    accepted && "Accepted into the checkout.",
+    bestAttempt !== undefined && `Attempt ${bestAttempt} met more criteria than the last one.`,
+    leftOut?.length && `Left out: ${describeLeftOut(leftOut)}`,
+    ...(allowedSignals ?? []).map((signal) => `Allowed: ${signal}`),
+    ...(notes ?? []).map((note) => `Note: ${note}`),
+  ].flatMap((line) => (line ? [stripControls(line)] : []));
 }
 
 /** All of a goal, with the verdict's evidence. */
 export function describeGoal(goal: Goal | null): string {
   if (!goal) return "No goal.";
-  const indent = (text: string): string[] => (text ? text.split("\n").map((line) => `    ${line}`) : []);
+  const indent = (text = ""): string[] => (text ? text.split("\n").map((line) => `    ${line}`) : []);
   const changed = goal.outcome?.changedFiles;
   return [
     `Goal: ${oneLine(goal.objective, 500)}`,
     `${stateOf(goal)} · ${budgetOf(goal)}`,
     stripControls(goal.reason?.message ?? goal.waitingFor?.note ?? ""),
     stagesOf(goal),
-    ...criterionLines(goal).flatMap(({ text, evidence }) => [`  ${text}`, ...indent(evidence)]),
+    ...criterionLines(goal).flatMap(({ text, evidence, log }) => [
+      `  ${text}`,
+      ...indent(evidence),
+      ...indent(log && `Log: ${log}`),
+    ]),
     changed?.length ? `Changed: ${oneLine(changed.join(", "), 500)}` : "",
     goal.workspace && stripControls(`Worktree: ${goal.workspace.path} (${goal.workspace.branch})`),
+    ...(goal.outcome ? outcomeLines(goal.outcome) : []),
   ]
     .filter(Boolean)
     .join("\n");

@@ -1,7 +1,8 @@
 // What a report says of a goal, whatever its format. The text here is not escaped yet.
 
 import type { Attempt, ChangedFile, Finding, Goal, LeftOut, ReasonCode, Stage, Status } from "../../protocol/types.ts";
-import { compact, dollars, duration, number, plain, plural, testCounts } from "./words.ts";
+import { compact, dollars, duration, number, plural, testCounts } from "../../text/figures.ts";
+import { plain } from "./words.ts";
 
 export type Tone = "good" | "bad" | "warn" | "quiet";
 

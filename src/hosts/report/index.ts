@@ -2,10 +2,10 @@
 
 import { extname } from "node:path";
 import { UsageError } from "../../text/options.ts";
+import { HIDDEN_CHARACTERS, hexOf, visible } from "../../text/visible.ts";
 import type { ReportData } from "./data.ts";
 import { renderHtml } from "./html/page.ts";
 import { renderMarkdown } from "./markdown/document.ts";
-import { HIDDEN_CHARACTERS, hexOf, visible } from "./words.ts";
 
 export type { ReportData };
 

@@ -1,7 +1,8 @@
 import type { Attempt, Goal } from "../../../protocol/types.ts";
+import { compact, dollars, number, plural, testCounts } from "../../../text/figures.ts";
 import { OUTPUT_CHARS, truncate } from "../../../text/strings.ts";
 import { bestAttemptOf, criterionTexts, fileCountOf, markOf, resultOf, timeOf } from "../facts.ts";
-import { compact, dollars, moment, number, plain, plural, testCounts } from "../words.ts";
+import { moment, plain } from "../words.ts";
 import { chart } from "./chart.ts";
 import { type Content, grouped, html, type Markup, section } from "./markup.ts";
 

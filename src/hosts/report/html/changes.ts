@@ -1,9 +1,9 @@
 import type { ChangedFile } from "../../../protocol/types.ts";
+import { number, plural } from "../../../text/figures.ts";
 import { truncate } from "../../../text/strings.ts";
 import type { ReportData } from "../data.ts";
 import { NO_GIT, totalsOf } from "../facts.ts";
 import { type PatchLine, parsePatch } from "../patch.ts";
-import { number, plural } from "../words.ts";
 import { type Content, grouped, html, type Markup, section } from "./markup.ts";
 
 const MAX_LINE_CHARS = 2000;

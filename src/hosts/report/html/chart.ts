@@ -1,8 +1,8 @@
 // The timeline of attempts. Its widths are percentages, so it fits any screen without scaling its text.
 
 import type { Attempt } from "../../../protocol/types.ts";
+import { dollars, number } from "../../../text/figures.ts";
 import { resultOf, scoreOf } from "../facts.ts";
-import { dollars, number } from "../words.ts";
 import { html, type Markup } from "./markup.ts";
 
 const MAX_COLUMNS = 50;

@@ -1,7 +1,7 @@
 // HTML in which every value is escaped unless it is itself markup, and the pieces that sections share.
 
+import { visible } from "../../../text/visible.ts";
 import type { Mark } from "../facts.ts";
-import { visible } from "../words.ts";
 
 export interface Markup {
   readonly source: string;

@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { PACKAGE } from "../../../protocol/package.ts";
 import type { Goal, Stage } from "../../../protocol/types.ts";
+import { plural } from "../../../text/figures.ts";
 import { oneLine } from "../../../text/strings.ts";
 import type { ReportData } from "../data.ts";
 import {
@@ -15,7 +16,7 @@ import {
   STAGES,
   summaryOf,
 } from "../facts.ts";
-import { moment, plain, plural } from "../words.ts";
+import { moment, plain } from "../words.ts";
 import { attemptsSection } from "./attempts.ts";
 import { changesSection } from "./changes.ts";
 import { type Content, grouped, html, type Markup, section, sign } from "./markup.ts";

@@ -1,7 +1,9 @@
 // The report for a pull request or a CI summary on GitHub.
 
 import type { Attempt, Goal } from "../../../protocol/types.ts";
+import { dollars, number, plural } from "../../../text/figures.ts";
 import { truncate } from "../../../text/strings.ts";
+import { visible } from "../../../text/visible.ts";
 import type { ReportData } from "../data.ts";
 import {
   bestAttemptOf,
@@ -20,7 +22,6 @@ import {
   timeOf,
   totalsOf,
 } from "../facts.ts";
-import { dollars, number, plural, visible } from "../words.ts";
 import { code, fenced, prose } from "./escape.ts";
 
 /** GitHub allows a pull request's body 65,536 characters. The rest is for a few words of the author's own. */

@@ -1,6 +1,6 @@
 // Puts any text into GitHub's Markdown so that it stays text.
 
-import { visible } from "../words.ts";
+import { visible } from "../../../text/visible.ts";
 
 // GitHub finds mentions, references, links, emoji, maths and alerts after it has removed backslashes.
 // It leaves only code alone, so a word that could be one of these is set as code.
