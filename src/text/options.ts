@@ -1,71 +1,108 @@
 // The options that `/goal` and `goalctl` share, and what they mean.
-import parseDuration from "parse-duration";
-import type { GoalSpec, LimitsSpec } from "../protocol/types.ts";
+import type { CriterionSpec, GoalSpec, LimitsSpec, WorktreeSpec } from "../protocol/types.ts";
+import { deadline, dollars, seconds, tokenCount, UsageError, wholeNumber } from "./option-values.ts";
+import { oneLine } from "./strings.ts";
 
-/** A mistake in what a person typed. */
-export class UsageError extends Error {}
+export { dollars, durationMs, UsageError } from "./option-values.ts";
 
+/** What was typed, under each option's name in camel case. `--no-x` sets `x` to false. */
 export interface GoalOptions {
-  check?: string[];
-  criterion?: string[];
-  protect?: string[];
   tokens?: string;
   cost?: string;
   for?: string;
-  /** false for --no-deadline. */
   deadline?: boolean;
+  attempts?: string;
+  toolTimeout?: string;
+  check?: string[];
+  hiddenCheck?: string[];
+  criterion?: string[];
+  file?: string;
+  protect?: string[];
+  allowTestChanges?: boolean;
+  testChanges?: boolean;
+  commitMessage?: string;
+  onStop?: string;
   worker?: boolean;
   worktree?: boolean;
+  base?: string;
+  copy?: string[];
+  setup?: string;
 }
 
-const MULTIPLIERS: Record<string, number> = { "": 1, k: 1e3, m: 1e6 };
+/** Finds the project's own test command, for `--check auto`. */
+export type TestCommandFinder = () => string | undefined;
+
 const CRITERION_CHARS = 200;
 
-function tokenCount(text: string): number {
-  const [, count, unit = ""] = /^(\d+(?:\.\d+)?)([km]?)$/.exec(text.toLowerCase().replaceAll("_", "")) ?? [];
-  const tokens = Math.round(Number(count) * (MULTIPLIERS[unit] ?? 1));
-  // "100.000" is a hundred thousand in much of the world.
-  if (tokens >= 1 && (unit || !count?.includes("."))) return tokens;
-  throw new UsageError(`--tokens needs a count such as 100k, or none, not ${JSON.stringify(text)}.`);
-}
-
-export function dollars(option: string, text: string): number {
-  const amount = Number(/^\$?(\d*\.?\d+)$/.exec(text)?.[1]);
-  if (amount > 0) return amount;
-  throw new UsageError(`${option} needs US dollars such as 5 or 0.50, not ${JSON.stringify(text)}.`);
-}
-
-/** undefined unless `text` is a duration with its units, such as 1h30m. */
-export function durationMs(text: string): number | undefined {
-  const parts = /^(\d*\.?\d+ ?[a-z]+ ?)+$/i.test(text) ? text.match(/[\d.]+ ?[a-z]+/gi) : null;
-  const each = parts?.map((part) => parseDuration(part) ?? Number.NaN);
-  return each?.reduce((sum, ms) => sum + ms) || undefined;
-}
-
-/** A time without a zone is local. */
-function deadline(text: string, now: number): string {
-  const day = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d/.exec(text)?.[1];
-  const time = new Date(day ? Date.parse(text.replace(" ", "T")) : now + (durationMs(text) ?? Number.NaN));
-  if (Number.isNaN(time.getTime()) || (day && !new Date(day).toISOString().startsWith(day))) {
-    throw new UsageError(
-      `--for needs a duration such as 2h, or a date and time such as 2027-01-03T18:00, not ${JSON.stringify(text)}.`,
-    );
-  }
-  if (time.getTime() <= now) throw new UsageError(`--for ${text} is in the past.`);
-  return time.toISOString();
-}
-
 export function limitsFrom(options: GoalOptions, now = Date.now()): { limits?: LimitsSpec } {
-  const { tokens, cost } = options;
+  const { tokens, cost, attempts, toolTimeout } = options;
   if (options.for !== undefined && options.deadline === false)
     throw new UsageError("Give --for or --no-deadline, not both.");
   const limits: LimitsSpec = {
-    ...(tokens !== undefined && { tokens: tokens === "none" ? null : tokenCount(tokens) }),
+    ...(tokens !== undefined && { tokens: tokens === "none" ? null : tokenCount("--tokens", tokens) }),
     ...(cost !== undefined && { costUsd: cost === "none" ? null : dollars("--cost", cost) }),
-    ...(options.for !== undefined && { deadline: deadline(options.for, now) }),
+    ...(attempts !== undefined && { attempts: attempts === "none" ? null : wholeNumber("--attempts", attempts) }),
+    ...(toolTimeout !== undefined && {
+      toolSec: toolTimeout === "none" ? null : seconds("--tool-timeout", toolTimeout),
+    }),
+    ...(options.for !== undefined && { deadline: deadline("--for", options.for, now) }),
     ...(options.deadline === false && { deadline: null }),
   };
   return Object.keys(limits).length > 0 ? { limits } : {};
+}
+
+export function checkCriterion(check: string): CriterionSpec {
+  return { text: `\`${oneLine(check, CRITERION_CHARS)}\` passes`, check };
+}
+
+function criteriaFrom(options: GoalOptions, findTestCommand: TestCommandFinder): (string | CriterionSpec)[] {
+  const commandFor = (typed: string): string => {
+    const command = typed === "auto" ? findTestCommand() : typed;
+    if (command !== undefined) return command;
+    throw new UsageError(
+      '--check auto found no test command for npm, pnpm, yarn, bun, make, cargo, go or pytest. Name one, as in --check "npm test".',
+    );
+  };
+  return [
+    ...(options.check ?? []).map((typed) => checkCriterion(commandFor(typed))),
+    // Models read a criterion's text, so it must not hold the command.
+    ...(options.hiddenCheck ?? []).map((typed) => ({
+      text: "A hidden check passes",
+      check: commandFor(typed),
+      hidden: true,
+    })),
+    ...(options.criterion ?? []),
+  ];
+}
+
+function worktreeFrom({ worktree, base, copy, setup }: GoalOptions): WorktreeSpec | boolean {
+  const spec = { ...(base !== undefined && { base }), ...(copy && { copy }), ...(setup !== undefined && { setup }) };
+  return Object.keys(spec).length > 0 ? spec : worktree === true;
+}
+
+/** Only the fields that were given, so that it serves as an update too. `--file` is left to `givenSpec`. */
+export function specFrom(
+  objective: string,
+  options: GoalOptions,
+  findTestCommand: TestCommandFinder = () => undefined,
+): Partial<GoalSpec> {
+  const { protect, allowTestChanges, testChanges, commitMessage, onStop } = options;
+  if (allowTestChanges && testChanges === false)
+    throw new UsageError("Give --allow-test-changes or --no-test-changes, not both.");
+  const criteria = criteriaFrom(options, findTestCommand);
+  const worktree = worktreeFrom(options);
+  return {
+    ...(objective && { objective }),
+    ...(criteria.length > 0 && { criteria }),
+    ...(protect && { protect }),
+    ...(allowTestChanges && { allowTestChanges }),
+    ...(testChanges === false && { allowTestChanges: false }),
+    ...(commitMessage !== undefined && { commitMessage }),
+    ...(onStop !== undefined && { onStop }),
+    ...((options.worker || worktree) && { mode: "worker" }),
+    ...(worktree && { worktree }),
+    ...limitsFrom(options),
+  };
 }
 
 /** `typed` over `base`. Its criteria and protected files add to those there, so that naming one drops no other. */
@@ -74,22 +111,5 @@ export function addedTo(base: Partial<GoalSpec>, typed: Partial<GoalSpec>): Part
     ...typed,
     ...(typed.criteria && { criteria: [...(base.criteria ?? []), ...typed.criteria] }),
     ...(typed.protect && { protect: [...(base.protect ?? []), ...typed.protect] }),
-  };
-}
-
-/** Only the fields that were given, so that it serves as an update too. */
-export function specFrom(objective: string, options: GoalOptions): Partial<GoalSpec> {
-  const checks = (options.check ?? []).map((check) => ({
-    text: `\`${check.slice(0, CRITERION_CHARS)}\` passes`,
-    check,
-  }));
-  const criteria = [...checks, ...(options.criterion ?? [])];
-  return {
-    ...(objective && { objective }),
-    ...(criteria.length > 0 && { criteria }),
-    ...(options.protect && { protect: options.protect }),
-    ...((options.worker || options.worktree) && { mode: "worker" }),
-    ...(options.worktree && { worktree: true }),
-    ...limitsFrom(options),
   };
 }
