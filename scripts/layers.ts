@@ -8,7 +8,15 @@ const ADAPTER = [...DOMAIN, "src/controller/ports", "src/os", "node:*"];
 const STEP = ["context", "failures", "interruption", "ledger", "step", "work-history", "worker-registry"].map(
   (name) => `src/controller/${name}.ts`,
 );
-const RUNS = [...DOMAIN, ...STEP, "src/controller/ports", "node:crypto", "node:path", "node:util"];
+const RUNS = [
+  ...DOMAIN,
+  ...STEP,
+  "src/controller/ports",
+  "src/controller/work",
+  "node:crypto",
+  "node:path",
+  "node:util",
+];
 const CLIENT = [...BASE, "src/os", "clients/typescript", "node:*"];
 
 /** A file is held to the longest entry that it lies in, and may always import from that entry itself. */
@@ -20,6 +28,7 @@ export const LAYERS: Record<string, string[]> = {
   "src/goal": ["src/protocol", "src/text/strings.ts"],
   "src/prompts": [...BASE, "node:fs"],
   "src/controller/ports": DOMAIN,
+  "src/controller/work": RUNS,
   "src/controller/runs": RUNS,
   "src/controller/verification": [...RUNS, "src/controller/runs"],
   "src/controller/modes": [...RUNS, "src/controller/runs", "src/controller/verification"],
