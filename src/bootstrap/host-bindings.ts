@@ -4,7 +4,9 @@ import { CHANNEL, type Notification } from "../protocol/types.ts";
 import { notificationText } from "../rpc/endpoint.ts";
 import { stripControls } from "../text/strings.ts";
 import type { CommandContext, Extension, Started } from "../ui/context.ts";
+import { isTerminal } from "../ui/dialogs.ts";
 import { showGoal } from "../ui/display.ts";
+import { Notifier } from "../ui/notifier.ts";
 import { stateFileWriter } from "../ui/state-file.ts";
 import { BUS, type Hosts } from "./host-connections.ts";
 import { openSession, type SessionController } from "./session-controller.ts";
@@ -40,12 +42,18 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
   const { ledger } = engine;
   const writeState = stateFileWriter(pi, ctx.cwd, extension.say);
   const hideGoal = showGoal(session, ctx);
+  const notifier = new Notifier(ledger.view(), (sequence) => {
+    if (isTerminal(started) && process.stdout.isTTY) process.stdout.write(sequence);
+  });
 
   const publish = (notification: Notification): void => {
     const text = notificationText(notification);
     if (hosts.channelIsOpen) ui.setStatus(CHANNEL, text);
     hosts.socket?.broadcast(text);
-    if (notification.method === "goal/updated") writeState(notification.params.goal);
+    if (notification.method === "goal/updated") {
+      writeState(notification.params.goal);
+      notifier.goalChanged(notification.params.goal);
+    }
     if (ledger.goal) extension.onGoal();
     // A copy, since it shares objects with the controller's state.
     const copy: Notification = JSON.parse(text);
@@ -75,6 +83,7 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
     ...started,
     pi,
     say: extension.say,
+    notifier,
     headless,
     receiveFromChannel(text) {
       hosts.channelIsOpen = true;

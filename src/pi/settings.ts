@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { describeIssue, GoalError, messageOf } from "../protocol/errors.ts";
 import type { GoalSettings, Settings } from "../protocol/types.ts";
 import { findIssue } from "../protocol/validate.ts";
 import { stripControls } from "../text/strings.ts";
-import { type ExtensionAPI, type ExtensionContext, isHeadless, merged, type PiSettings } from "./api.ts";
+import { agentDir, type ExtensionAPI, type ExtensionContext, isHeadless, merged, type PiSettings } from "./api.ts";
 
 const HEADLESS_TURNS = 50;
 
@@ -28,6 +29,23 @@ export function numberFlag(pi: ExtensionAPI, name: string, kind: "number" | "who
   );
 }
 
+/** Pi merges a project's settings over the user's, so the user's own file is read again. */
+function usersOwnOnStop(): unknown {
+  try {
+    return JSON.parse(readFileSync(join(agentDir(), "settings.json"), "utf8").replace(/^\ufeff/, "")).goal?.onStop;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The `goal` block. `onStop` is a shell command that runs unasked, so a project cannot set it. */
+function goalBlock({ goal }: PiSettings): unknown {
+  if (!goal || typeof goal !== "object" || !("onStop" in goal)) return goal;
+  const { onStop: _, ...others } = goal;
+  const onStop = usersOwnOnStop();
+  return onStop === undefined ? others : { ...others, onStop };
+}
+
 /** Flags over settings. A block is checked when it is read, so that a bad one stops only what needs it. */
 export function goalSettings(pi: ExtensionAPI, raw: PiSettings): Settings {
   return {
@@ -35,7 +53,7 @@ export function goalSettings(pi: ExtensionAPI, raw: PiSettings): Settings {
       const model = pi.getFlag("goal-evaluator-model");
       const timeoutSec = numberFlag(pi, "goal-evaluator-timeout", "number");
       const evaluator = { ...(typeof model === "string" && { model }), ...(timeoutSec && { timeoutSec }) };
-      return merged<GoalSettings>(checkedBlock("goal", raw.goal) ?? {}, { evaluator });
+      return merged<GoalSettings>(checkedBlock("goal", goalBlock(raw)) ?? {}, { evaluator });
     },
     get ralplan() {
       return checkedBlock("ralplan", raw.ralplan);
@@ -61,12 +79,15 @@ export function workerTemplate(cwd: string, settings: GoalSettings | undefined):
 
 /** What is wrong with each block, safe to print. */
 export function settingsFaults(raw: PiSettings): string[] {
-  return (["goal", "ralplan"] as const).flatMap((block) => {
+  const blocks = { goal: goalBlock(raw), ralplan: raw.ralplan };
+  const faults = (["goal", "ralplan"] as const).flatMap((block) => {
     try {
-      checkedBlock(block, raw[block]);
+      checkedBlock(block, blocks[block]);
       return [];
     } catch (error) {
       return [stripControls(`pi-goalctl: ${messageOf(error)}`)];
     }
   });
+  const ignored = "pi-goalctl: this project's goal.onStop is ignored. It counts only in your own settings.";
+  return isDeepStrictEqual(blocks.goal, raw.goal) ? faults : [...faults, ignored];
 }

@@ -33,6 +33,8 @@ export interface GoalOptions {
 export type TestCommandFinder = () => string | undefined;
 
 const CRITERION_CHARS = 200;
+/** Models read a criterion's text, so this one does not hold the command. */
+export const HIDDEN_CHECK_TEXT = "A hidden check passes";
 
 export function limitsFrom(options: GoalOptions, now = Date.now()): { limits?: LimitsSpec } {
   const { tokens, cost, attempts, toolTimeout } = options;
@@ -65,9 +67,8 @@ function criteriaFrom(options: GoalOptions, findTestCommand: TestCommandFinder):
   };
   return [
     ...(options.check ?? []).map((typed) => checkCriterion(commandFor(typed))),
-    // Models read a criterion's text, so it must not hold the command.
     ...(options.hiddenCheck ?? []).map((typed) => ({
-      text: "A hidden check passes",
+      text: HIDDEN_CHECK_TEXT,
       check: commandFor(typed),
       hidden: true,
     })),

@@ -2,8 +2,9 @@
 
 import type { ExtensionAPI } from "../pi/api.ts";
 import { CHANNEL } from "../protocol/types.ts";
+import { LIMIT_OPTIONS, type OptionRow, SPEC_OPTIONS, START_OPTIONS } from "../text/option-table.ts";
 import type { Extension } from "./context.ts";
-import { COMMANDS, OPTIONS, SUBCOMMANDS, TOOL_NAMES } from "./names.ts";
+import { COMMANDS, OWN_OPTIONS, SUBCOMMANDS, TOOL_NAMES } from "./names.ts";
 
 const FLAGS = {
   "goal-max-turns": "In print and JSON mode, start no attempt after this many turns (default 50)",
@@ -22,11 +23,20 @@ export function registerFlags(pi: ExtensionAPI): void {
   });
 }
 
+const OPTIONS_AFTER = new Map<string | undefined, OptionRow[]>([
+  ["edit", [...SPEC_OPTIONS, ...OWN_OPTIONS.edit]],
+  ["resume", [...LIMIT_OPTIONS, ...OWN_OPTIONS.resume]],
+  ["rollback", OWN_OPTIONS.rollback],
+  ["accept", OWN_OPTIONS.accept],
+  ["steer", []],
+]);
+
 /** Pi replaces the whole argument text with the chosen value. */
 export function completions(command: string, typed: string): { value: string; label: string }[] | null {
   const [, before = "", word = ""] = /^(.*\s)?(\S*)$/s.exec(typed) ?? [];
   const first = command === "goal" ? SUBCOMMANDS : command === "goal-driven" && word ? ["stop"] : [];
-  const candidates = word.startsWith("--") && command === "goal" ? OPTIONS : before ? [] : first;
+  const options = (OPTIONS_AFTER.get(before.split(" ")[0]) ?? START_OPTIONS).map(({ name }) => `--${name}`);
+  const candidates = word.startsWith("--") && command === "goal" ? options : before ? [] : first;
   const found = candidates.filter((candidate) => candidate.startsWith(word) && candidate !== word);
   return found.length > 0 ? found.map((label) => ({ value: `${before}${label} `, label })) : null;
 }
@@ -36,16 +46,24 @@ export function registerCommands(pi: ExtensionAPI, extension: Extension): void {
     description: "For programs: one JSON-RPC message to the goal controller",
     handler: async (text) => (await extension.load()).receiveFromChannel(text),
   });
+  const run = async (name: string, text: string): Promise<void> => {
+    const context = await extension.load();
+    await (await import("./commands.ts")).runCommand(context, name as keyof typeof COMMANDS, text.trim());
+  };
   for (const [name, description] of Object.entries(COMMANDS)) {
     pi.registerCommand(name, {
       description,
       getArgumentCompletions: (typed) => completions(name, typed),
-      async handler(text) {
-        const context = await extension.load();
-        await (await import("./commands.ts")).runCommand(context, name as keyof typeof COMMANDS, text.trim());
-      },
+      handler: (text) => run(name, text),
     });
   }
+  // Pi ends a command's name only at a space, and takes one that a line break follows for chat.
+  pi.on("input", async ({ text, source }) => {
+    const [, name = "", rest = ""] = /^\/(\S+)[^\S ](.*)$/s.exec(text) ?? [];
+    if (source === "extension" || !Object.hasOwn(COMMANDS, name)) return undefined;
+    await run(name, rest);
+    return { action: "handled" };
+  });
 }
 
 export function reportTakenNames(pi: ExtensionAPI, extension: Extension): void {

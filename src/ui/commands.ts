@@ -28,7 +28,7 @@ const HANDLERS: Record<keyof typeof COMMANDS, Handler> = {
 
 async function tell(context: CommandContext, handler: Handler, text: string): Promise<void> {
   try {
-    const answer = await handler(context, text);
+    const answer = await context.notifier.during(() => handler(context, text));
     if (answer) context.say(stripControls(answer));
   } catch (error) {
     context.say(stripControls(messageOf(error)), "error");

@@ -2,6 +2,7 @@
 import type { Engine } from "../controller/engine.ts";
 import type { ExtensionAPI, ExtensionContext, ExtensionUIContext, PiSettings } from "../pi/api.ts";
 import type { Call, GoalSettings, Session } from "../protocol/types.ts";
+import type { Notifier } from "./notifier.ts";
 
 /** One session's controller. Changes go through `call`; `engine` is for reading. */
 export interface Controller {
@@ -26,6 +27,7 @@ export interface Started {
 export interface CommandContext extends Controller, Started {
   pi: ExtensionAPI;
   say: Say;
+  notifier: Notifier;
   /** Set in print and JSON mode. */
   headless: { fail(exitCode: number): void; hold(): Promise<void> } | undefined;
 }

@@ -1,11 +1,13 @@
 // The footer status and the widget.
 
+import { isActive } from "../goal/state.ts";
 import { type ExtensionContext, modeOf } from "../pi/api.ts";
 import { editorHasFocus, matchesKey, truncateToWidth } from "../pi/tui.ts";
-import type { Goal, Worker } from "../protocol/types.ts";
-import { budgetOf, criterionLines, describeWorker, stagesOf, stateOf } from "../text/describe.ts";
+import type { Goal, Running, Worker } from "../protocol/types.ts";
+import { budgetOf, criterionLines, describeRunningWork, describeWorker, stagesOf, stateOf } from "../text/describe.ts";
 import { oneLine } from "../text/strings.ts";
 import type { Controller } from "./context.ts";
+import { ownWords } from "./own-words.ts";
 
 const KEY = "goal";
 /** Changes come in bursts, and drawing must not lengthen the gap between attempts. */
@@ -17,19 +19,20 @@ const COLOURS = { met: "success", unmet: "error", unknown: "warning", none: "mut
 
 type Line = [colour: "accent" | "muted" | (typeof COLOURS)[keyof typeof COLOURS], text: string];
 
-function widgetLines(goal: Goal, workers: Worker[]): Line[] {
+function widgetLines(goal: Goal, workers: Worker[], running: Running | null): Line[] {
   const all = criterionLines(goal);
   const ranked =
     all.length > MOST_CRITERIA ? all.toSorted((a, b) => Number(a.state === "met") - Number(b.state === "met")) : all;
   const shown = ranked.slice(0, MOST_CRITERIA);
   const colour = goal.status === "active" ? "muted" : goal.status === "complete" ? "success" : "warning";
   const lines: Line[] = [
-    ["accent", `◆ ${oneLine(goal.objective, 300)}`],
+    ["accent", `◆ ${oneLine(ownWords(goal.objective), 300)}`],
     ...shown.map(({ state, text }): Line => [COLOURS[state], `  ${text}`]),
     ["muted", all.length > shown.length ? `  and ${all.length - shown.length} more: /goal status` : ""],
     ["muted", goal.stages ? `  ${stagesOf(goal)}` : ""],
     [colour, `  ${stateOf(goal)} · ${budgetOf(goal)}`],
     [colour, `  ${oneLine(goal.reason?.message ?? goal.waitingFor?.note ?? "", 300)}`],
+    ["muted", running ? `  ▸ ${describeRunningWork(running)}` : ""],
     ...workers.slice(0, MOST_WORKERS).map((worker): Line => ["muted", `  ${describeWorker(worker)}`]),
   ];
   return lines.filter(([, text]) => text.trim());
@@ -42,6 +45,7 @@ export function showGoal({ engine, call }: Controller, ctx: ExtensionContext): (
   const { ledger, workers } = engine;
   const isTerminal = modeOf(ctx) === "tui";
   let shown = "[]";
+  let running: Running | null = null;
   let screen: object | undefined;
   let redraw: NodeJS.Timeout | undefined;
   let clock: NodeJS.Timeout | undefined;
@@ -49,8 +53,9 @@ export function showGoal({ engine, call }: Controller, ctx: ExtensionContext): (
   const draw = (goal: Goal | null): void => {
     redraw = undefined;
     clearTimeout(clock);
-    const lines = goal ? widgetLines(goal, workers.live()) : [];
-    if (goal && isTerminal && (goal.limits.deadline || goal.waitingFor)) clock = setTimeout(schedule, CLOCK_MS).unref();
+    const lines = goal ? widgetLines(goal, workers.live(), running) : [];
+    const showsTime = goal?.limits.deadline || goal?.waitingFor || running;
+    if (goal && isTerminal && showsTime) clock = setTimeout(schedule, CLOCK_MS).unref();
     if (JSON.stringify(lines) === shown) return;
     shown = JSON.stringify(lines);
     ui.setStatus(KEY, goal ? `goal: ${stateOf(goal)}` : undefined);
@@ -67,7 +72,11 @@ export function showGoal({ engine, call }: Controller, ctx: ExtensionContext): (
   const schedule = (): void => {
     redraw ??= setTimeout(() => draw(ledger.view()), REDRAW_MS);
   };
-  const unsubscribe = ledger.subscribe(schedule);
+  const unsubscribe = ledger.subscribe((notification) => {
+    if (notification.method === "goal/progress") running = notification.params.running ?? null;
+    if (!isActive(ledger.goal)) running = null;
+    schedule();
+  });
   draw(ledger.view());
 
   // Pi's own Esc only aborts a run, and there is none during a verification.

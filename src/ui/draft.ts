@@ -7,15 +7,18 @@ import type { GoalSpec } from "../protocol/types.ts";
 import { readGoalFile } from "../text/json-file.ts";
 import { digest } from "../text/strings.ts";
 
-function checksOf({ criteria = [] }: GoalSpec): string[] {
-  return criteria.flatMap((criterion) => (typeof criterion !== "string" && criterion.check ? [criterion.check] : []));
+/** Every shell command that the goal would run. */
+function commandsOf({ criteria = [], worktree, onStop }: GoalSpec): string[] {
+  const checks = criteria.map((criterion) => (typeof criterion === "string" ? undefined : criterion.check));
+  const setup = typeof worktree === "object" ? worktree.setup : undefined;
+  return [...checks, setup, onStop].filter((command) => command !== undefined);
 }
 
 export class Draft {
   /** A goal file that the user may edit. */
   readonly path: string;
   readonly #folder: string;
-  /** The checks that the user has seen and accepted. Any other, however it got into the file, is shown first. */
+  /** The commands that the user has seen and accepted. Any other, however it got into the file, is shown first. */
   readonly #acceptedPath: string;
 
   constructor(cwd: string) {
@@ -38,15 +41,15 @@ export class Draft {
     replaceFile(this.path, `${JSON.stringify(spec, null, 2)}\n`);
   }
 
-  unacceptedChecks(spec: GoalSpec): string[] {
+  unacceptedCommands(spec: GoalSpec): string[] {
     const accepted: string[] = existsSync(this.#acceptedPath)
       ? JSON.parse(readFileSync(this.#acceptedPath, "utf8"))
       : [];
-    return checksOf(spec).filter((check) => !accepted.includes(check));
+    return commandsOf(spec).filter((command) => !accepted.includes(command));
   }
 
-  acceptChecks(spec: GoalSpec): void {
-    replaceFile(this.#acceptedPath, JSON.stringify(checksOf(spec)));
+  acceptCommands(spec: GoalSpec): void {
+    replaceFile(this.#acceptedPath, JSON.stringify(commandsOf(spec)));
   }
 }
 

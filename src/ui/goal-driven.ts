@@ -1,8 +1,10 @@
 import { workerBrief } from "../controller/runs/attempts.ts";
-import { newSpec } from "../goal/spec.ts";
+import { newSpec, type Spec } from "../goal/spec.ts";
+import type { GoalSpec } from "../protocol/types.ts";
 import { UsageError } from "../text/options.ts";
 import { beginBrainstorm, endBrainstorm } from "./brainstorm.ts";
 import type { CommandContext } from "./context.ts";
+import { confirm } from "./dialogs.ts";
 import { Draft, visible } from "./draft.ts";
 import { startGoal } from "./start-goal.ts";
 import { runWizard } from "./wizard.ts";
@@ -29,12 +31,15 @@ export async function wizardOrStop(context: CommandContext, text: string): Promi
     throw new UsageError("Usage: /goal-driven [stop]. The wizard needs the terminal or RPC mode.");
   const { ports } = context.engine;
   const draft = new Draft(context.ctx.cwd);
-  const spec = await runWizard(context.ctx, draft.read(), (answers) =>
-    workerBrief(newSpec({ mode: "worker", ...answers }, ports.settings()), ports.workerTemplate()),
-  );
+  const filled = (answers: GoalSpec): Spec => newSpec({ mode: "worker", ...answers }, ports.settings());
+  const spec = await runWizard(context.ctx, draft.read(), {
+    budgetOf: (answers) => filled(answers).limits.costUsd,
+    promptOf: (answers) => workerBrief(filled(answers), ports.workerTemplate()),
+  });
   if (!spec) return "The draft is unchanged.";
   draft.write(spec);
-  draft.acceptChecks(spec);
+  // The wizard has shown the checks, and no other command.
+  draft.acceptCommands({ objective: spec.objective, criteria: spec.criteria ?? [] });
   return saved(draft);
 }
 
@@ -51,12 +56,12 @@ export async function work(context: CommandContext): Promise<string> {
   const spec = draft.read();
   if (!spec)
     throw new UsageError("This workspace has no draft. Make one with /goal-driven or /goal-driven:brainstorm.");
-  const checks = draft.unacceptedChecks(spec).map(visible).join("\n");
-  if (checks && !context.hasUI) throw new UsageError(`Accept the draft's checks in the terminal first:\n${checks}`);
-  if (checks && !(await context.ui.confirm("Run these checks in your shell, without further asking?", checks))) {
-    return `Nothing was started. The checks are in ${draft.path}.`;
+  const commands = draft.unacceptedCommands(spec).map(visible).join("\n");
+  if (commands && !context.hasUI) throw new UsageError(`Accept the commands of ${draft.path} in the terminal first.`);
+  if (commands && !(await confirm(context, "Run these commands in your shell, without further asking?", commands))) {
+    return `Nothing was started. The commands are in ${draft.path}.`;
   }
-  draft.acceptChecks(spec);
+  draft.acceptCommands(spec);
   endBrainstorm(context);
   return startGoal(context, { mode: "worker", ...spec });
 }

@@ -1,5 +1,6 @@
 // Print and JSON mode: Pi would exit after its prompt, so the goal holds it.
 import { writeSync } from "node:fs";
+import { withoutHidden } from "../goal/hidden.ts";
 import { isActive } from "../goal/state.ts";
 import { type ExtensionAPI, type ExtensionContext, modeOf } from "../pi/api.ts";
 import { exitCodeOf } from "../protocol/exit-codes.ts";
@@ -75,8 +76,9 @@ export class Headless {
   }
 
   report(): void {
-    const goal = this.#session.engine.ledger.view();
-    if (!goal || !this.#wasWorkedOn) return;
+    const stored = this.#session.engine.ledger.view();
+    if (!stored || !this.#wasWorkedOn) return;
+    const goal = withoutHidden(stored);
     if (!this.#isJson && goal.outcome) print(stripControls(goal.outcome.summary));
     process.stderr.write(stripControls(`Goal ${stateOf(goal)}: ${goal.reason?.message}\n`));
     this.#exitCode ??= exitCodeOf(goal);

@@ -45,23 +45,52 @@ export function askInOverlay(ui: ExtensionUIContext, title: string, prefill: str
   }, OPTIONS);
 }
 
-export function reviewInOverlay(ui: ExtensionUIContext, title: string, text: string): Promise<boolean> {
+interface Page {
+  title: string;
+  text: string;
+  hint: string;
+  colourOf?(line: string): Parameters<Theme["fg"]>[0];
+}
+
+/** Shows text that can be scrolled. True if it was closed with Enter. */
+function page(ui: ExtensionUIContext, { title, text, hint, colourOf }: Page): Promise<boolean> {
   return ui.custom<boolean>((tui, theme, _keys, done) => {
+    const height = (): number => Math.max(3, tui.terminal.rows - FRAME_ROWS);
+    const wrap = (width: number): string[] =>
+      text.split("\n").flatMap((line) => {
+        const rows = wrapTextWithAnsi(line.replaceAll("\t", "  "), width - FRAME_COLUMNS);
+        return colourOf ? rows.map((row) => theme.fg(colourOf(line), row)) : rows;
+      });
+    let wrapped = { width: 0, rows: [""] };
     let top = 0;
     return {
       render(width) {
-        const lines = wrapTextWithAnsi(text.replaceAll("\t", "  "), width - FRAME_COLUMNS);
-        const height = Math.max(3, tui.terminal.rows - FRAME_ROWS);
-        top = Math.max(0, Math.min(top, lines.length - height));
-        const hint = `enter save · esc cancel${lines.length > height ? ` · ↑↓ scroll (${top + height}/${lines.length})` : ""}`;
-        return framed(theme, width, title, lines.slice(top, top + height), hint);
+        if (width !== wrapped.width) wrapped = { width, rows: wrap(width) };
+        const { rows } = wrapped;
+        top = Math.max(0, Math.min(top, rows.length - height()));
+        const scroll = rows.length > height() ? ` · ↑↓ space b scroll (${top + height()}/${rows.length})` : "";
+        return framed(theme, width, title, rows.slice(top, top + height()), hint + scroll);
       },
       handleInput(data) {
-        if (matchesKey(data, "enter") || matchesKey(data, "escape")) done(matchesKey(data, "enter"));
-        top += Number(matchesKey(data, "down")) - Number(matchesKey(data, "up"));
+        const is = (...keys: Parameters<typeof matchesKey>[1][]): boolean => keys.some((key) => matchesKey(data, key));
+        if (is("enter", "escape", "q")) done(is("enter"));
+        top += Number(is("down")) - Number(is("up"));
+        top += height() * (Number(is("space", "pageDown")) - Number(is("b", "pageUp")));
         tui.requestRender();
       },
       invalidate() {},
     };
   }, OPTIONS);
+}
+
+export function reviewInOverlay(ui: ExtensionUIContext, title: string, text: string): Promise<boolean> {
+  return page(ui, { title, text, hint: "enter save · esc cancel" });
+}
+
+export async function showPatchInOverlay(ui: ExtensionUIContext, title: string, patch: string): Promise<void> {
+  const colourOf: Page["colourOf"] = (line) => {
+    if (line.startsWith("diff ")) return "accent";
+    return line.startsWith("+") ? "toolDiffAdded" : line.startsWith("-") ? "toolDiffRemoved" : "toolDiffContext";
+  };
+  await page(ui, { title, text: patch, hint: "esc close", colourOf });
 }

@@ -1,13 +1,19 @@
+import { withoutHidden } from "../goal/hidden.ts";
 import type { Goal } from "../protocol/types.ts";
 import { describeGoal, stagesOf } from "../text/describe.ts";
-import { specFrom, UsageError } from "../text/options.ts";
-import { stripControls } from "../text/strings.ts";
+import { givenSpec } from "../text/given-spec.ts";
+import { START_OPTIONS } from "../text/option-table.ts";
+import { UsageError } from "../text/options.ts";
 import { beginBrainstorm, endBrainstorm } from "./brainstorm.ts";
 import type { CommandContext } from "./context.ts";
-import { parseGoalArgs } from "./goal-args.ts";
-import { startGoal } from "./start-goal.ts";
+import { confirm } from "./dialogs.ts";
+import { OWN_OPTIONS } from "./names.ts";
+import { withSkill } from "./skills.ts";
+import { placeOf, startGoal } from "./start-goal.ts";
+import { parseArguments } from "./typing/arguments.ts";
 
-const DELIBERATE = /(^|\s+)--deliberate(?=\s|$)/;
+/** Typed with a space in place of the colon, these would start a pipeline. */
+const OWN_COMMAND = /^(status|cancel|skip|artifacts|stop|help|--help)$/i;
 
 async function pipelineOf({ call }: CommandContext): Promise<Goal> {
   const { goal } = await call("goal/get", {});
@@ -16,20 +22,23 @@ async function pipelineOf({ call }: CommandContext): Promise<Goal> {
 }
 
 export async function start(context: CommandContext, text: string): Promise<string> {
-  const { objective: typed, options } = parseGoalArgs(text.replace(DELIBERATE, "").trim());
-  const objective = typed || (await context.ui.input("What should be planned and built?"))?.trim();
+  if (OWN_COMMAND.test(text))
+    throw new UsageError(`There is no /ralplan ${text}. Use /ralplan:status, :skip, :artifacts or :cancel.`);
+  const { text: idea, options } = parseArguments(text, [...START_OPTIONS, ...OWN_OPTIONS.ralplan]);
+  const spec = givenSpec(withSkill(context.pi, idea), options, placeOf(context));
+  const objective = spec.objective ?? (await context.ui.input("What should be planned and built?"))?.trim();
   if (!objective) throw new UsageError("Usage: /ralplan <idea> [--deliberate], with the options of /goal.");
   return startGoal(context, {
-    ...specFrom("", options),
+    ...spec,
     objective,
     mode: "pipeline",
-    ...(DELIBERATE.test(text) && { pipeline: { deliberate: true } }),
+    ...(options.deliberate && { pipeline: { ...spec.pipeline, deliberate: true } }),
   });
 }
 
 export async function brainstorm(context: CommandContext, idea: string): Promise<undefined> {
   beginBrainstorm(context, "interview", idea, async ({ objective, criteria = [] }, wasAnswered) => {
-    if (!wasAnswered && !(await context.ui.confirm("Start without questions?", stripControls(objective))))
+    if (!wasAnswered && !(await confirm(context, "Start without questions?", objective)))
       return "Nothing was started. Go on in chat.";
     endBrainstorm(context);
     // Only their words: nobody has accepted a check that the model wrote.
@@ -41,7 +50,7 @@ export async function brainstorm(context: CommandContext, idea: string): Promise
 export async function status(context: CommandContext): Promise<string> {
   const goal = await pipelineOf(context);
   return [
-    describeGoal(goal),
+    describeGoal(context.hasUI ? goal : withoutHidden(goal)),
     ...(goal.stages ?? []).map(({ title, state, attempts }) => `${title}: ${state}, ${attempts} attempts`),
   ].join("\n");
 }

@@ -18,7 +18,8 @@ function definitions(extension: Extension): ToolDefinition[] {
     async execute() {
       const { goal } = await (await extension.load()).call("goal/get", {});
       if (!goal) return reply("There is no goal.");
-      const { objective, criteria, protect, status, reason, verdict, limits, usage, stages } = goal;
+      const { withoutHidden } = await import("../goal/hidden.ts");
+      const { objective, criteria, protect, status, reason, verdict, limits, usage, stages } = withoutHidden(goal);
       return reply(
         JSON.stringify({
           objective,
@@ -45,7 +46,7 @@ function definitions(extension: Extension): ToolDefinition[] {
     },
     exposure: "model-only",
     async execute(_id, input) {
-      // Nothing else is passed on: the model sets no check and no limit.
+      // Nothing else is passed on: the model sets no command and no limit, and allows itself nothing.
       const { objective, criteria = [] } = input as { objective: string; criteria?: string[] };
       const { call, engine } = await extension.load();
       const { goal } = await call("goal/get", {});

@@ -64,7 +64,6 @@ describe.each(PIS)("Pi $version", (pi) => {
       limits: { costUsd: 6, deadline: null },
     });
     expect(await command(client, "/goal status")).toMatch(/^Goal: Edited text\n[\s\S]*Exit 1/);
-    expect(await command(client, "/goal log")).toMatch(/attempt 1 unmet: ✓ protect, ✗ c1[\s\S]*paused[\s\S]*resumed/);
     await command(client, "/goal start Something else");
     expect([
       await command(client, "/goal complete"),

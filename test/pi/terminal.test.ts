@@ -1,66 +1,106 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { join } from "node:path";
-import { approve } from "pi-goalctl/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { eventually, FINISH, PIS, pidIn, root, workspace } from "../support/kit.ts";
+import { approve, bash, hang, report, write } from "pi-goalctl/testing";
+import { describe, expect, test } from "vitest";
+import { eventually, FINISH, PIS, pidIn, workspace } from "../support/kit.ts";
+import { lacksTmux, terminalPi } from "../support/terminal.ts";
 
-const isMissing = spawnSync("tmux", ["-V"]).status !== 0 && !process.env.REQUIRE_ALL;
-
-describe.skipIf(isMissing).each(PIS)("Pi $version in a terminal", (pi) => {
+describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
   test("shows the goal at 80 and 160 columns, pauses on Esc while verifying, and runs the wizard", async () => {
-    const check =
-      "test -f done && exit; test -f once && { echo $$ > pid; sleep 600; }; touch once; printf '\\033]0;hacked\\007缺少文件'; exit 1";
+    const check = "test -f slow && { echo $$ > pid; sleep 600; }; printf '\\033]0;hacked\\007缺少文件'; exit 1";
     const space = await workspace({
       pi,
       files: { "check.sh": check },
-      script: { main: ["完成了。", "这次完成了。", ...FINISH], evaluator: approve },
+      script: { main: ["完成了。", write("slow", ""), "这次完成了。"], worker: hang },
     });
-    const tmux = (...args) =>
-      execFileSync("tmux", ["-u", "-S", join(space.home, "tmux"), ...args], {
-        env: space.env,
-        cwd: space.cwd,
-        encoding: "utf8",
-      });
-    const sees = (pattern) => eventually(() => expect(tmux("capture-pane", "-p")).toMatch(pattern));
-    const type = async (text, echo = text.slice(-8)) => {
-      tmux("send-keys", "-l", text);
-      await sees(echo);
-      tmux("send-keys", "Enter");
-    };
-    tmux("new-session", "-d", "-x", "80", "-y", "40", ...pi.command, "-e", root());
-    onTestFinished(() => void tmux("kill-server"));
-    await sees(/\(auto\)/);
+    const { tmux, sees, press, type, notifications } = await terminalPi(space);
 
     const objective = `${"把导入器改成流式处理".repeat(5)}终点`;
     await type(`/goal ${objective} --check "sh check.sh" --tokens 100k --for 2h`);
     await pidIn(space, "pid");
     await sees(
-      /^ ◆ 把导入器.*…\n +✗ c1 `sh check.sh` passes\n +verifying · attempt 2 · 220\/100k tokens · \$0.00\/\$25 · 2h 0m left$/m,
+      /^ ◆ 把导入器.*…\n +✗ c1 `sh check.sh` passes\n +verifying · attempt 2 · 330\/100k tokens · \$0.00\/\$25 · 2h 0m left$/m,
     );
     await sees(/◆ goal verdict: c1 unmet/);
     tmux("resize-window", "-x", "160");
     await sees(new RegExp(`^ ◆ ${objective}$`, "m"));
     // This Esc only closes a picker.
-    tmux("send-keys", "C-l");
+    press("C-l");
     await sees(/subagent \[scripted\]/);
-    tmux("send-keys", "Escape");
+    press("Escape");
     await sees(/^(?![\s\S]*subagent \[scripted\])/);
-    await type("/goal ", "/goal");
-    tmux("send-keys", "Enter");
+    await type("/goal status");
     await sees(/Goal: 把导入器.*\n verifying/);
-    tmux("send-keys", "Escape");
+    press("Escape");
     await sees(/goal: paused \(requested\)/);
-    tmux("send-keys", "C-o");
+    press("C-o");
     await sees(/<evidence>\s+Exit 1\.\s+缺少文件/);
     expect(tmux("display-message", "-p", "#{pane_title}")).not.toContain("hacked");
+    expect(notifications()).toEqual([]);
 
-    await type("/goal-driven ", "/goal-driven");
-    await sees(/│ 1\/3 Goal/);
+    await type("/goal-driven:work");
+    await sees(/has no draft/);
+    tmux("send-keys", "-l", "/goal-driven ");
+    await sees(/^\/goal-driven/m);
+    press("Enter");
+    await sees(/│ 1\/4 Goal/);
     await type("写文档");
-    await sees(/│ 2\/3 Criterion 1/);
-    tmux("send-keys", "Enter");
-    await sees(/│ 3\/3 Review[\s\S]*│ 写文档 +│/);
-    tmux("send-keys", "Enter");
+    await sees(/│ 2\/4 Criterion 1/);
+    press("Enter");
+    await sees(/│ 3\/4 Budget[\s\S]*│ 25 /);
+    await type("x");
+    await sees(/│ 3\/4 Budget: give US dollars/);
+    press("C-u");
+    await type("7.5");
+    await sees(/│ 4\/4 Review[\s\S]*│ 写文档 +│/);
+    press("Enter");
     await sees(/The draft is saved/);
+    await type("/goal-driven:work");
+    await sees(/Replace the unfinished goal\?/);
+    press("Down", "Enter");
+    await sees(/^ ◆ 写文档\n.*\/\$7.5$/m);
+  });
+
+  test("asks before a slip costs anything, offers the project's tests, and calls the person back", async () => {
+    const space = await workspace({
+      pi,
+      files: { "package.json": '{"scripts": {"test": "test -f done"}}' },
+      script: {
+        main: [bash("until test -f ../go; do sleep 0.1; done"), report("blocked", { note: "Which file?" }), ...FINISH],
+        evaluator: approve,
+      },
+    });
+    const { screen, sees, press, type, notifications } = await terminalPi(space);
+    await type("/goal cancel it");
+    await sees(/Start a goal with the objective "cancel it"\?[\s\S]*→ No/);
+    press("Enter");
+    await sees(/Nothing was started/);
+
+    await type("/goal Make the file");
+    await sees(/→ Yes, it is complete only when `npm run test` passes/);
+    press("Enter");
+    await sees(/^ +· c1 `npm run test` passes\n.*\n +▸ .*until test -f \.\.\/go.* \([\d.]+s\)$/m);
+    console.log(screen());
+    await type("/goal Something else");
+    await sees(/Now: Make the file\n New: Something else\s+→ No/);
+    console.log(screen());
+    press("Enter");
+    await sees(/The goal was kept/);
+    await type("!touch ../go");
+    await sees(/goal: blocked \(needs_input\)/);
+    await type("/goal edit");
+    await sees(/Edit the goal/);
+    console.log(screen());
+    press("Escape");
+    await sees(/The goal is unchanged/);
+    await type("/goal resume and name it done");
+    await eventually(() =>
+      expect(notifications()).toEqual([
+        expect.stringMatching(/^Goal needs you;Make the file: .*Which file\?/),
+        expect.stringMatching(/^Goal complete;Make the file: /),
+      ]),
+    );
+    console.log(screen());
+    await type("/goal help");
+    await sees(/--setup/);
+    console.log(screen());
   });
 });

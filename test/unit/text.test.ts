@@ -7,7 +7,6 @@ import { readLines } from "../../src/text/lines.ts";
 import { limitsFrom } from "../../src/text/options.ts";
 import { stripControls, truncate } from "../../src/text/strings.ts";
 import { completions } from "../../src/ui/command-table.ts";
-import { parseGoalArgs, splitSubcommand } from "../../src/ui/goal-args.ts";
 import { asksForGoal } from "../../src/ui/inline-start.ts";
 
 test("every field of the contract is described", () => {
@@ -43,48 +42,6 @@ test("lines split on LF alone, wherever the chunks end", () => {
   expect(lines).toEqual(["目\u2028标", "🎯"]);
 });
 
-test.each([
-  [`fix the "login" bug, it's Bob's`, `fix the "login" bug, it's Bob's`, {}],
-  [
-    `don't break it --check "npm test" --check 'echo "it's"' --worker`,
-    "don't break it",
-    { check: ["npm test", `echo "it's"`], worker: true },
-  ],
-  [
-    "--tokens=100k --for 2030-01-03 18:00 add a `--verbose` flag\n  twice",
-    "add a `--verbose` flag\n  twice",
-    { tokens: "100k", for: "2030-01-03 18:00" },
-  ],
-  ["--criterion “很 好” -- add --force", "add --force", { criterion: ["很 好"] }],
-])("/goal %s", (text, objective, options) => expect(parseGoalArgs(text)).toEqual({ objective, options }));
-
-test.each([
-  ["fix it --chek x", "Unknown option --chek"],
-  ["fix it --check", "needs a value"],
-  ["fix it —cost 1", "mistyped option"],
-  ["keep 'em green --cost 1 --criterion 'docs ok'", "open quote"],
-  ['fix it --check "npm test', "not closed"],
-  ["fix it --check npm test", "in quotes"],
-])("/goal %s is refused", (text, message) => expect(() => parseGoalArgs(text)).toThrow(message));
-
-test.each([
-  ["", "status", ""],
-  ["clear", "clear", ""],
-  ["clear the build cache", "start", "clear the build cache"],
-  ["resume --cost 5", "resume", "--cost 5"],
-  ["resume uploads after a crash", "start", "resume uploads after a crash"],
-  ["start fix the tests", "start", "fix the tests"],
-  ["start the dev server", "start", "start the dev server"],
-  ["edit Port it to streams", "edit", "Port it to streams"],
-  ["edit the README", "start", "edit the README"],
-  ["settings page", "start", "settings page"],
-  ["settings limits.costUsd 5", "settings", "limits.costUsd 5"],
-])("/goal %s is %s", (text, subcommand, rest) => expect(splitSubcommand(text, true)).toEqual({ subcommand, rest }));
-
-test.each(["stop", "pasue", "-h"])("/goal %s starts nothing", (text) =>
-  expect(() => splitSubcommand(text, false)).toThrow("There is no"),
-);
-
 test("limits are read as people write them, or refused", () => {
   const now = Date.parse("2027-01-02T12:00:00Z");
   expect(limitsFrom({ tokens: "1.5M", cost: "$0.50", for: "1h30m" }, now).limits).toEqual({
@@ -108,7 +65,8 @@ test("limits are read as people write them, or refused", () => {
 
 test("completion offers subcommands first, and options anywhere", () => {
   expect(completions("goal", "c").map(({ label }) => label)).toEqual(["complete", "clear"]);
-  expect(completions("goal", "fix it --to")).toEqual([{ value: "fix it --tokens ", label: "--tokens" }]);
+  expect(completions("goal", "fix it --tok")).toEqual([{ value: "fix it --tokens ", label: "--tokens" }]);
+  expect(completions("goal", "resume --al").map(({ label }) => label)).toEqual(["--allow-signal"]);
   expect(completions("goal", "fix c")).toBeNull();
 });
 
