@@ -18,17 +18,18 @@ import { type Arguments, parseArguments } from "./typing/arguments.ts";
 
 type Change = Partial<GoalSpec>;
 
+/** Pi's editor opens at the end of the text, so what is edited most comes last. */
 const EDITABLE = [
-  "objective",
-  "criteria",
-  "protect",
+  "evaluator",
+  "worker",
+  "pipeline",
   "limits",
   "allowTestChanges",
   "commitMessage",
   "onStop",
-  "evaluator",
-  "worker",
-  "pipeline",
+  "protect",
+  "objective",
+  "criteria",
 ] as const;
 
 /** A text that was made from a check follows that check, and never shows a hidden one. */

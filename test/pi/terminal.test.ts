@@ -68,7 +68,7 @@ describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
         evaluator: approve,
       },
     });
-    const { screen, sees, press, type, notifications } = await terminalPi(space);
+    const { sees, press, type, notifications } = await terminalPi(space);
     await type("/goal cancel it");
     await sees(/Start a goal with the objective "cancel it"\?[\s\S]*→ No/);
     press("Enter");
@@ -78,19 +78,22 @@ describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
     await sees(/→ Yes, it is complete only when `npm run test` passes/);
     press("Enter");
     await sees(/^ +· c1 `npm run test` passes\n.*\n +▸ .*until test -f \.\.\/go.* \([\d.]+s\)$/m);
-    console.log(screen());
     await type("/goal Something else");
     await sees(/Now: Make the file\n New: Something else\s+→ No/);
-    console.log(screen());
     press("Enter");
     await sees(/The goal was kept/);
     await type("!touch ../go");
     await sees(/goal: blocked \(needs_input\)/);
     await type("/goal edit");
-    await sees(/Edit the goal/);
-    console.log(screen());
+    await sees(/Edit the goal[\s\S]*"check": "npm run test"/);
+    press("BSpace", "Enter");
+    await sees(/not valid JSON[\s\S]*"check": "npm run test"/);
     press("Escape");
     await sees(/The goal is unchanged/);
+    await type("/goal edit --check test -f done");
+    await sees(/→ Add it\n +Replace c1: npm run test/);
+    press("Down", "Enter");
+    await sees(/^ ◆ Make the file\n +· c1 `test -f done` passes\n +blocked/m);
     await type("/goal resume and name it done");
     await eventually(() =>
       expect(notifications()).toEqual([
@@ -98,9 +101,5 @@ describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
         expect.stringMatching(/^Goal complete;Make the file: /),
       ]),
     );
-    console.log(screen());
-    await type("/goal help");
-    await sees(/--setup/);
-    console.log(screen());
   });
 });

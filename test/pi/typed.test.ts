@@ -62,7 +62,7 @@ describe.each(PIS)("Pi $version", (pi) => {
       return command(client, "/goal edit");
     };
     expect(await editWith((text) => text)).toBe("The goal is unchanged.");
-    expect(await editWith((text) => text.replace(",", ""))).toMatch(/^The goal:3:3: not valid JSON/);
+    expect(await editWith((text) => text.replace(",", ""))).toMatch(/^The goal:4:5: not valid JSON/);
     await editWith((text) =>
       text.replace('"check": "npm tset"', '"check": "npm test"').replace(/,\s*\{[^{]*"Fast"\s*\}/, ""),
     );
