@@ -24,10 +24,15 @@ function annotation(schema: Schema): string {
 
 function declaration(name: string, schema: Schema): string {
   if (!schema.properties) return `${name} = ${annotation(schema)}`;
-  const fields = Object.entries(schema.properties).map(([key, field]) => {
-    const type = schema.required?.includes(key) ? annotation(field) : `NotRequired[${annotation(field)}]`;
-    return `    ${key}: ${type}\n    """${field.description}"""`;
-  });
+  const properties = Object.entries(schema.properties);
+  const typeOf = (key: string, field: Schema): string =>
+    schema.required?.includes(key) ? annotation(field) : `NotRequired[${annotation(field)}]`;
+  // `from` is a keyword of Python's, so a class cannot have it as a field.
+  if ("from" in schema.properties) {
+    const entries = properties.map(([key, field]) => `    "${key}": ${typeOf(key, field)},  # ${field.description}`);
+    return [`${name} = TypedDict("${name}", {`, ...entries, `})\n"""${schema.description}"""`].join("\n");
+  }
+  const fields = properties.map(([key, field]) => `    ${key}: ${typeOf(key, field)}\n    """${field.description}"""`);
   return [`class ${name}(TypedDict):\n    """${schema.description}"""`, ...fields].join("\n");
 }
 

@@ -9,6 +9,7 @@ import { resume } from "./methods/resume.ts";
 import { billed, type ChatObserver } from "./ports/agents.ts";
 
 const STEER_CHARS = 100_000;
+const CHAT_CHARS = 4000;
 
 export function chatObserverOf(engine: Engine): ChatObserver {
   const { ledger, ports } = engine;
@@ -22,7 +23,12 @@ export function chatObserverOf(engine: Engine): ChatObserver {
     async userSpoke(text) {
       const { goal } = ledger;
       if (engine.loop && goal?.waitingFor?.kind === "model") ledger.record([{ type: "woken" }]);
-      if (goal?.reason?.code !== "needs_input") return false;
+      const isAnswer = goal?.reason?.code === "needs_input";
+      const noteChat = (): void => {
+        if (working() && text.trim()) ledger.record([{ type: "chatted", message: truncate(text, CHAT_CHARS) }]);
+      };
+      if (!isAnswer) noteChat();
+      if (!goal || !isAnswer) return false;
       // The question was a worker's. The main agent would take the answer as an order of its own.
       const message = usesSessionAgent(goal.spec) ? undefined : truncate(text, STEER_CHARS);
       try {
@@ -31,8 +37,8 @@ export function chatObserverOf(engine: Engine): ChatObserver {
         // It cannot go on, as its status still says, so this is ordinary chat.
         return false;
       }
-      if (message)
-        ports.main.post({ text: prompt("answered", { message: fenced("message", message) }), summary: message });
+      if (!message) noteChat();
+      else ports.main.post({ text: prompt("answered", { message: fenced("message", message) }), summary: message });
       return !!message;
     },
 

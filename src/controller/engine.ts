@@ -13,7 +13,7 @@ import { Ownership } from "./ownership.ts";
 import type { Ports } from "./ports/index.ts";
 import { RequestQueue } from "./request-queue.ts";
 import { RecentSet } from "./runs/recent-set.ts";
-import { stopEvent, storeStop } from "./stopping.ts";
+import { stopEvent, storeStop, tellOfStop } from "./stopping.ts";
 import { WorkHistory } from "./work-history.ts";
 import { WorkerRegistry } from "./worker-registry.ts";
 
@@ -110,7 +110,7 @@ export class Engine implements Services {
   async stop(reason: Reason): Promise<void> {
     await this.halt();
     const { goal } = this.ledger;
-    if (goal) await storeStop(this, reason, { history: this.historyOf(goal) });
+    if (goal) await storeStop(this, reason, this.historyOf(goal));
   }
 
   /** Pi moved to another point in the session, where the goal stood as `past`. */
@@ -122,7 +122,7 @@ export class Engine implements Services {
       const latest = this.ledger.goal;
       const goal = past && latest?.key === past.key ? rewound(past, latest) : past;
       // Its time was settled when the goal last stopped, and edits since are the user's.
-      const stop = isActive(goal) && (await stopEvent(this, goal, reason, goal.statusChangedAt));
+      const stop = isActive(goal) && (await stopEvent(this, goal, reason, { at: goal.statusChangedAt }));
       this.ledger.replace(goal && stop ? reduce(goal, stop) : goal);
     });
   }
@@ -186,6 +186,6 @@ export class Engine implements Services {
     const isOutdated =
       status === "complete" ? isRevised || (goal && needsAttemptForSteer(goal, Date.now())) : isRevised && isLifted;
     if (isOutdated) this.loop = undefined;
-    else await this.stop(reason);
+    else await this.stop(reason).finally(() => tellOfStop(this));
   }
 }

@@ -3,6 +3,14 @@ import { GoalError, messageOf } from "../protocol/errors.ts";
 import type { Reason } from "../protocol/types.ts";
 import type { Ports } from "./ports/index.ts";
 
+/** The repository that held the goal's snapshots is gone. */
+export class SnapshotsLost extends GoalError {
+  constructor(cwd: string) {
+    const cause = `The folder ${cwd} or its git repository (.git) was deleted or replaced.`;
+    super("unavailable", `${cause} Put it back if you can. A resume goes on from the files as they are then.`);
+  }
+}
+
 /** Ports throw a GoalError, and Node's own errors name the system call that failed. */
 export function isExpected(error: unknown): boolean {
   return error instanceof GoalError || (error instanceof Error && "syscall" in error);
@@ -20,6 +28,7 @@ export function refusalFor({ logBug }: Ports, error: unknown): GoalError {
 export function reasonFor(ports: Ports, error: unknown): Reason {
   const { kind, message } = refusalFor(ports, error);
   if (kind === "internal_error") return { code: "internal_error", message };
+  if (error instanceof SnapshotsLost) return { code: "setup_error", message };
   const code = kind === "storage_failed" ? "storage_error" : "worker_error";
   return { code, message: `${message} Fix the cause, then resume.` };
 }

@@ -10,6 +10,7 @@ import { mainAttempt } from "./runs/attempts.ts";
 import { startTicker } from "./runs/ticker.ts";
 import { Step } from "./step.ts";
 import { attempt, sleep, verifyAndDecide } from "./steps.ts";
+import { setUp, takeBaseline } from "./verification/baseline.ts";
 import type { WorkHistory } from "./work-history.ts";
 
 /** A step's reason to stop the goal, or undefined to go on. */
@@ -52,7 +53,7 @@ export class Loop {
 
   /** The spec changed: a verdict being formed is void, and a wait looks at the deadline again. */
   reconsider(): void {
-    if (!this.#isAttempting) this.#step.abort();
+    if (!this.#isAttempting && this.#step.kind !== "setUp") this.#step.abort();
   }
 
   /** Makes the main agent's current run the next attempt, if one may begin. */
@@ -81,6 +82,8 @@ export class Loop {
     const next = this.#plan(goal);
     if (next.kind === "stop") return next.reason;
     if (next.kind === "sleep") this.#begin("sleep", (step) => sleep(step, next.until));
+    else if (next.kind === "setUp") this.#begin("setUp", setUp);
+    else if (next.kind === "baseline") this.#begin("baseline", takeBaseline);
     else if (next.kind === "verify") this.#begin("verify", verifyAndDecide);
     else if (usesSessionAgent(goal.spec)) this.#begin("queue", (step) => this.#attemptWhenFree(step));
     else this.#begin("attempt", attempt);

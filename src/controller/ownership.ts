@@ -6,6 +6,7 @@ import type { Reason } from "../protocol/types.ts";
 import type { Services } from "./context.ts";
 import { orElse } from "./failures.ts";
 import { stopEvent, storeStop } from "./stopping.ts";
+import { WorkHistory } from "./work-history.ts";
 
 /** Which process may write the session's goal, and what a new owner must settle after a crash. */
 export class Ownership {
@@ -37,7 +38,7 @@ export class Ownership {
       // Nothing can be stored, and nobody works on the goal, so it is shown as stopped.
       const { goal } = ledger;
       const reason: Reason = { code: "storage_error", message: this.refusal.message };
-      const stopped = reduce(goal, await stopEvent(this.#services, goal, reason, goal.updatedAt));
+      const stopped = reduce(goal, await stopEvent(this.#services, goal, reason, { at: goal.updatedAt }));
       ledger.state = { ...ledger.state, goal: stopped };
     }
     if (this.#access !== "locked") return;
@@ -71,6 +72,10 @@ export class Ownership {
     }
     if (!isActive(ledger.goal)) return;
     const endedAt = Math.max(ledger.goal.updatedAt, ports.store.lastBusyAt);
-    await orElse(ports, storeStop(this.#services, because("interrupted"), { endedAt }), undefined);
+    await orElse(
+      ports,
+      storeStop(this.#services, because("interrupted"), new WorkHistory(ledger.goal.key, ports), endedAt),
+      undefined,
+    );
   }
 }

@@ -1,4 +1,6 @@
-import { because } from "../goal/reasons.ts";
+// What each kind of step does.
+import type { GoalEvent } from "../goal/events.ts";
+import { completion } from "../goal/reasons.ts";
 import { needsAttemptForSteer, requestBarrier } from "../goal/rules.ts";
 import { activeStage } from "../goal/stages.ts";
 import { isAsleep } from "../goal/state.ts";
@@ -6,6 +8,7 @@ import type { Reason } from "../protocol/types.ts";
 import { strategyFor } from "./modes/index.ts";
 import type { Step } from "./step.ts";
 import { waitForSubagents } from "./verification/subagent-wait.ts";
+import { advanced, treesNoted } from "./work/trees.ts";
 
 async function workAsTheModeSays(step: Step): Promise<void> {
   await (await strategyFor(step.goal)).attempt(step);
@@ -14,8 +17,24 @@ async function workAsTheModeSays(step: Step): Promise<void> {
 /** `work` starts before this returns its promise. */
 export async function attempt(step: Step, work = workAsTheModeSays): Promise<undefined> {
   step.decide({ type: "attemptBegan" });
-  await work(step);
+  step.history.hasCheckOutput = false;
+  try {
+    await work(step);
+  } finally {
+    // After a pause, the stop takes this snapshot.
+    if (!step.signal.aborted) await closeAttempt(step);
+  }
   await endAttempt(step);
+}
+
+function filesNoted({ goal }: Step, tree: string | undefined): GoalEvent[] {
+  return goal.trees && tree ? [treesNoted(advanced(goal.trees, tree))] : [];
+}
+
+async function closeAttempt(step: Step): Promise<void> {
+  const { goal, history } = step;
+  const snapshot = goal.trees && (await history.takeSnapshot(step, goal, goal.trees));
+  step.decide(...filesNoted(step, snapshot?.tree), { type: "attemptClosed", at: Date.now() });
 }
 
 export async function endAttempt(step: Step): Promise<void> {
@@ -29,13 +48,14 @@ export async function hasMadeProgress(step: Step): Promise<boolean> {
   const hasNewDocuments = goal.artifacts !== initial.artifacts;
   if (hasNewDocuments || goal.spec.limits.noProgress === null || runs.some(({ effort }) => effort === "new"))
     return true;
-  return runs.some(({ effort }) => effort === "repeated") && history.changedAFile(step, startedAt);
+  return runs.some(({ effort }) => effort === "repeated") && history.changedAFile(step, startedAt, goal.trees?.latest);
 }
 
 export async function sleep(step: Step, until: number): Promise<undefined> {
   // Subagents and chat can spend the budget meanwhile.
   const isOver = (): boolean => !isAsleep(step.goal) || requestBarrier(step.goal, Date.now()) !== undefined;
   await step.ledger.changes.until(isOver, until - Date.now(), step.signal);
+  step.history.noteQuiet(step.startedAt, Date.now());
   step.decide({ type: "woken" });
 }
 
@@ -43,13 +63,15 @@ export async function sleep(step: Step, until: number): Promise<undefined> {
 export async function verifyAndDecide(step: Step): Promise<Reason | undefined> {
   await waitForSubagents(step);
   if (step.goal.activity !== "verifying") step.decide({ type: "waitEnded" });
+  const beganAt = Date.now();
   const judgement = await (await strategyFor(step.goal)).verify(step);
-  const { findings } = judgement;
-  step.decide({ type: "judged", judgement });
+  const { findings, tree } = judgement;
+  step.history.noteQuiet(beganAt, Date.now());
+  step.decide(...filesNoted(step, tree), { type: "judged", judgement });
   if (!step.goal.verdict?.met) return undefined;
 
   if (activeStage(step.goal)) step.decide({ type: "stageEnded", state: findings.length > 0 ? "complete" : "skipped" });
   else if (needsAttemptForSteer(step.goal, Date.now())) step.decide({ type: "completionPutOff" });
-  else return because(findings.some(({ by }) => by === "model") ? "claimed" : "verified");
+  else return completion(findings);
   return undefined;
 }

@@ -1,27 +1,49 @@
 // Everything that can happen to a goal. reducer.ts says what each event does to the state.
-import type { Criterion, Finding, Outcome, Reason, RoleUsage, Stage, WaitingFor } from "../protocol/types.ts";
+import type { Criterion, Finding, Outcome, Reason, RoleUsage, Stage, WaitingFor, Worktree } from "../protocol/types.ts";
 import type { Spec } from "./spec.ts";
 import type { GoalState, Role } from "./state.ts";
+import type { Baseline, Result, SignalReport, Trees } from "./work.ts";
 
 export interface Judgement {
   findings: Finding[];
   /** The evaluator's key for what the worker cannot get past. */
   blocker?: string | undefined;
+  /** The snapshot that it is about. */
+  tree?: string | undefined;
+  signals?: SignalReport | undefined;
+  /** What more attempts are unlikely to cure. The same key three times in a row stops the goal for this reason. */
+  obstacle?: { key: string; reason: Reason } | undefined;
 }
 
 /** What a host asked for, or what ended the work. */
 type ControlEvent =
   | { type: "revised"; spec: Spec }
   | { type: "steered"; message: string }
+  /** The user wrote to the main agent while the goal ran. */
+  | { type: "chatted"; message: string }
+  | { type: "reopened"; message: string }
+  | { type: "signalsAllowed"; keys: string[]; by: "user" | "evaluator" }
   | { type: "resumed"; sessionModel: string; at: number }
   | { type: "stopped"; reason: Reason; outcome: Outcome; at: number };
 
 type WorkspaceEvent =
-  | ({ type: "workspacePrepared" } & Pick<GoalState, "workspace" | "ownsWorkspace" | "base">)
+  | ({ type: "workspacePrepared" } & Pick<GoalState, "workspace" | "ownsWorkspace" | "ownsBranch" | "startCommit">)
+  /** The worktree was found at this path. One that was made again needs its set-up again. */
+  | { type: "worktreeOpened"; workspace: Worktree; isNew: boolean }
+  | { type: "setUpDone" }
+  | { type: "treesNoted"; trees: Trees | null }
+  /** The snapshots were lost with their repository, and begin again. */
+  | { type: "repositoryReplaced"; startCommit: string | null }
+  | { type: "baselineNoted"; baseline: Baseline }
+  | { type: "resultCommitted"; result: Result }
+  | { type: "rolledBack"; to: string }
+  | { type: "accepted" }
   | { type: "protectionNoted"; protection: GoalState["protection"] };
 
 type LoopEvent =
   | { type: "attemptBegan" }
+  /** The attempt's work is over, however it ended, and its snapshot is taken. */
+  | { type: "attemptClosed"; at: number }
   /** With `isHeld`, subagents still run, and the verification must wait for them. */
   | { type: "attemptEnded"; madeProgress: boolean; isHeld: boolean }
   /** The watchdog ended the main agent's run. No verification follows. */

@@ -1,4 +1,4 @@
-import type { Reason, ReasonCode, Status } from "../protocol/types.ts";
+import type { Finding, Reason, ReasonCode, Status } from "../protocol/types.ts";
 
 /** In order of precedence. */
 const STATUS_OF: Record<ReasonCode, Status> = {
@@ -53,4 +53,12 @@ const MESSAGES = {
 /** A reason that needs no details. */
 export function because(code: keyof typeof MESSAGES): Reason {
   return { code, message: MESSAGES[code] };
+}
+
+/** Why a goal whose findings are all met is complete. */
+export function completion(findings: Finding[]): Reason {
+  const { code, message } = because(findings.some(({ by }) => by === "model") ? "claimed" : "verified");
+  if (findings.some(({ by }) => by === "check")) return { code, message };
+  const decider = code === "verified" ? "the evaluator's judgement" : "the model's word";
+  return { code, message: `${message} It has no check, so that rests on ${decider} alone.` };
 }

@@ -4,18 +4,21 @@ import type { GoalEvent } from "./events.ts";
 import { stageEnded, withPipelineStages, withStages } from "./stages.ts";
 import { addUsage, type GoalState } from "./state.ts";
 import {
+  accepted,
   attemptBegun,
   busy,
-  judged,
+  reopened,
   resumed,
   revised,
+  rolledBack,
   steered,
   stopped,
   waiting,
-  withFindings,
+  withLatest,
   withStreaks,
   woken,
 } from "./transitions.ts";
+import { judged, withFindings } from "./verdicts.ts";
 
 export function reduce(goal: GoalState, event: GoalEvent): GoalState {
   switch (event.type) {
@@ -23,20 +26,46 @@ export function reduce(goal: GoalState, event: GoalEvent): GoalState {
       return revised(goal, event.spec);
     case "steered":
       return steered(goal, event.message);
+    case "chatted":
+      return { ...goal, chat: withLatest(goal.chat, event.message) };
+    case "reopened":
+      return reopened(goal, event.message);
+    case "signalsAllowed": {
+      const allowed = Object.fromEntries(event.keys.map((key) => [key, event.by]));
+      return { ...goal, allowedSignals: { ...goal.allowedSignals, ...allowed }, verificationPending: true };
+    }
     case "resumed":
       return resumed(goal, event.sessionModel, event.at);
     case "stopped":
       return stopped(goal, event.reason, event.outcome, event.at);
 
     case "workspacePrepared": {
-      const { workspace, ownsWorkspace, base } = event;
-      return { ...goal, workspace, ownsWorkspace, base, isPrepared: true };
+      const { workspace, ownsWorkspace, ownsBranch, startCommit } = event;
+      return { ...goal, workspace, ownsWorkspace, ownsBranch, startCommit, isPrepared: true };
     }
+    case "worktreeOpened":
+      return { ...goal, workspace: event.workspace, isSetUp: goal.isSetUp && !event.isNew };
+    case "setUpDone":
+      return { ...goal, isSetUp: true };
+    case "treesNoted":
+      return { ...goal, trees: event.trees, beforeSnapshots: null };
+    case "repositoryReplaced":
+      return { ...goal, startCommit: event.startCommit, best: null };
+    case "baselineNoted":
+      return { ...goal, baseline: event.baseline };
+    case "resultCommitted":
+      return { ...goal, result: event.result };
+    case "rolledBack":
+      return rolledBack(goal, event.to);
+    case "accepted":
+      return accepted(goal);
     case "protectionNoted":
       return { ...goal, protection: event.protection };
 
     case "attemptBegan":
       return attemptBegun(goal);
+    case "attemptClosed":
+      return { ...goal, attemptEndedAt: goal.attemptEndedAt ?? event.at };
     case "attemptEnded": {
       const ended = { ...goal, verificationPending: true, madeProgress: event.madeProgress };
       return event.isHeld ? ended : busy(ended);

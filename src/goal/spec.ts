@@ -104,6 +104,14 @@ export function revisedSpec(spec: Spec, change: Partial<GoalSpec>, settings: Set
   return revised;
 }
 
+export function worktreeOptions({ worktree }: Spec): WorktreeSpec {
+  return typeof worktree === "object" ? worktree : {};
+}
+
+export function setupOf(spec: Spec): string | undefined {
+  return worktreeOptions(spec).setup;
+}
+
 /** Date.parse alone would turn 31 February into March. */
 function isRealTime(time: string): boolean {
   const day = time.slice(0, 10);

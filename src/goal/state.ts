@@ -14,6 +14,7 @@ import type {
 } from "../protocol/types.ts";
 import { statusOf } from "./reasons.ts";
 import type { Spec } from "./spec.ts";
+import type { Baseline, Result, SignalReport, Trees } from "./work.ts";
 
 export type Role = keyof UsageByRole;
 
@@ -62,7 +63,13 @@ export interface GoalState {
   allowanceFrom: { attempts: number; turns: number };
   streaks: Streaks;
   blocker: string | null;
+  /** What stood in the way of the last `times` verdicts. */
+  obstacle: { key: string; reason: Reason; times: number } | null;
+  /** The first attempt that met as many criteria as any did. */
+  best: { attempt: number; met: number } | null;
 
+  /** null from an attempt's start until its snapshot is taken. */
+  attemptEndedAt: number | null;
   /** A verification comes before any further attempt. */
   verificationPending: boolean;
   /** The last attempt made a call that was new to the goal, or changed a file. */
@@ -74,16 +81,39 @@ export interface GoalState {
   steers: Record<string, string>;
   steersSent: number;
   steersRead: number;
+  /** The latest things that the user said in chat while the goal ran, by number. */
+  chat: Record<string, string>;
+  /** What was asked on each reopening. It must be met as the objective must. */
+  followUps: string[];
 
   /** False if a pause ended the creation before the workspace was ready. Resuming then prepares it. */
   isPrepared: boolean;
-  /** null outside git. `dirtyFile` holds the fingerprints of what was uncommitted at the start. */
-  base: { commit: string | null; dirtyFile: string | null } | null;
-  /** `atStopFile` holds the protected files that already differed when work last stopped. */
-  protection: { baselineFile: string; atStopFile: string | null } | null;
+  /** Whether the worktree's `setup` has succeeded. */
+  isSetUp: boolean;
+  /** HEAD when the goal began. null outside git, and before the first commit. */
+  startCommit: string | null;
+  /** null outside git. */
+  trees: Trees | null;
+  /** Set for a goal in git that format 1 stored. `dirtyFile` holds the fingerprints of what was uncommitted at its start. */
+  beforeSnapshots: { dirtyFile: string | null } | null;
+  baseline: Baseline | null;
+  signals: SignalReport;
+  /** By a signal's key, who let it pass. */
+  allowedSignals: Record<string, "user" | "evaluator">;
+  result: Result | null;
+  /** The results from before it was reopened or rolled back, oldest first. */
+  earlierResults: Result[];
+  /** `to` is in words, for the next attempt. */
+  rolledBack: { to: string; afterAttempt: number } | null;
+  /**
+   * `atStopFile` holds the protected files that already differed when work last stopped.
+   * `tree` has them as they must stay, so that a model can put them back.
+   */
+  protection: { baselineFile: string; atStopFile: string | null; tree?: string | undefined } | null;
   workspace: Worktree | null;
   /** The goal made it, and so may remove it. */
   ownsWorkspace: boolean;
+  ownsBranch: boolean;
 
   stages: Stage[] | null;
   /** Files by artifact name. */
@@ -154,6 +184,7 @@ export function viewOf(goal: GoalState, now: number): Goal {
     worker: { model, ...spec.worker },
     ...(goal.workspace && { workspace: goal.workspace }),
     ...(goal.stages && { stages: goal.stages }),
+    ...(goal.baseline && { baseline: goal.baseline.findings }),
     status: statusOf(goal.reason),
     reason: goal.reason,
     activity: goal.activity,
@@ -166,9 +197,21 @@ export function viewOf(goal: GoalState, now: number): Goal {
   };
 }
 
-const ANNOUNCED = ["key", "revision", "reason", "activity", "waitingFor", "verdict", "stages", "attempts"] as const;
+const ANNOUNCED = [
+  "key",
+  "revision",
+  "reason",
+  "activity",
+  "waitingFor",
+  "verdict",
+  "stages",
+  "attempts",
+  "outcome",
+] as const;
 
 /** Whether hosts get a goal/updated for this change. */
 export function isAnnounced(before: GoalState | null, after: GoalState | null): boolean {
-  return before && after ? ANNOUNCED.some((field) => before[field] !== after[field]) : before !== after;
+  if (!before || !after) return before !== after;
+  const hasNewBaseline = !before.baseline && !!after.baseline?.findings.length;
+  return hasNewBaseline || ANNOUNCED.some((field) => before[field] !== after[field]);
 }

@@ -1,14 +1,20 @@
 // The first state of a goal, and the reducer's longer cases.
-import type { Finding, Outcome, Reason, RoleUsage, WaitingFor } from "../protocol/types.ts";
-import type { Judgement } from "./events.ts";
+import type { Outcome, Reason, RoleUsage, WaitingFor } from "../protocol/types.ts";
 import { attemptsSpent, turnsSpent } from "./rules.ts";
 import type { Spec } from "./spec.ts";
 import { activeStage, withPipelineStages } from "./stages.ts";
 import { activeMsAt, type GoalState, isAsleep, type Streaks } from "./state.ts";
+import { NO_SIGNALS } from "./work.ts";
 
-const NO_STREAKS: Streaks = { noProgress: 0, sameBlocker: 0, onlyUnknown: 0, workerFailures: 0, providerFaults: 0 };
+export const NO_STREAKS: Streaks = {
+  noProgress: 0,
+  sameBlocker: 0,
+  onlyUnknown: 0,
+  workerFailures: 0,
+  providerFaults: 0,
+};
 const NOTHING: RoleUsage = { tokens: 0, costUsd: 0 };
-const STEERS_KEPT = 20;
+const MESSAGES_KEPT = 20;
 
 export function created(
   identity: Pick<GoalState, "id" | "key" | "requestDigest" | "spec" | "sessionModel">,
@@ -33,6 +39,9 @@ export function created(
     allowanceFrom: { attempts: 0, turns: 0 },
     streaks: NO_STREAKS,
     blocker: null,
+    obstacle: null,
+    best: null,
+    attemptEndedAt: now,
     verificationPending: false,
     madeProgress: true,
     claimed: false,
@@ -40,11 +49,23 @@ export function created(
     steers: {},
     steersSent: 0,
     steersRead: 0,
+    chat: {},
+    followUps: [],
     isPrepared: false,
-    base: null,
+    isSetUp: false,
+    startCommit: null,
+    trees: null,
+    beforeSnapshots: null,
+    baseline: null,
+    signals: NO_SIGNALS,
+    allowedSignals: {},
+    result: null,
+    earlierResults: [],
+    rolledBack: null,
     protection: null,
     workspace: null,
     ownsWorkspace: false,
+    ownsBranch: false,
     stages: null,
     artifacts: {},
     mergedTasks: [],
@@ -60,7 +81,11 @@ export function revised(goal: GoalState, spec: Spec): GoalState {
     ...goal,
     spec,
     revision: goal.revision + 1,
-    ...(!sameTask && { claimed: false, streaks: NO_STREAKS }),
+    ...(!sameTask && { claimed: false, streaks: NO_STREAKS, obstacle: null, best: null }),
+    // The evaluator allowed those for what the user had asked then.
+    ...(spec.objective !== goal.spec.objective && {
+      allowedSignals: Object.fromEntries(Object.entries(goal.allowedSignals).filter(([, by]) => by === "user")),
+    }),
   };
   return spec.pipeline === goal.spec.pipeline ? next : withPipelineStages(next);
 }
@@ -88,6 +113,7 @@ export function resumed(goal: GoalState, sessionModel: string, now: number): Goa
     activity: goal.verificationPending ? "verifying" : "working",
     statusChangedAt: now,
     streaks: NO_STREAKS,
+    obstacle: null,
     allowanceFrom: {
       attempts: regrants && attemptsSpent(goal) ? goal.attempts : attempts,
       turns: regrants && turnsSpent(goal) ? goal.turns : turns,
@@ -101,11 +127,54 @@ export function rewound(past: GoalState, latest: GoalState): GoalState {
   // Files do not move with the session, so what is known of them stays too.
   const protectsTheSame = JSON.stringify(past.spec.protect) === JSON.stringify(latest.spec.protect);
   const { protection } = protectsTheSame ? latest : past;
-  return { ...past, spent, isEstimated, attempts, turns, activeMs, statusChangedAt, allowanceFrom, protection };
+  const { trees, beforeSnapshots, attemptEndedAt, workspace, result, earlierResults } = latest;
+  const files = past.isPrepared && { trees, beforeSnapshots, attemptEndedAt, workspace, result, earlierResults };
+  const baseline = past.baseline ?? latest.baseline;
+  const counts = { spent, isEstimated, attempts, turns, activeMs, statusChangedAt, allowanceFrom };
+  return { ...past, ...counts, ...files, baseline, protection };
+}
+
+/** The goal's result is no longer its last word. It stays as the parent of the next commit. */
+function withoutResult(goal: GoalState): GoalState {
+  const earlierResults = goal.result ? [...goal.earlierResults, goal.result] : goal.earlierResults;
+  return { ...goal, result: null, earlierResults, claimed: false };
+}
+
+export function reopened(goal: GoalState, message: string): GoalState {
+  return {
+    ...steered(withoutResult(goal), message),
+    followUps: [...goal.followUps, message],
+    verdict: null,
+    best: null,
+    verificationPending: false,
+    allowanceFrom: { attempts: goal.attempts, turns: goal.turns },
+  };
+}
+
+/** The last verdict was about other files, so a resume verifies these first. */
+export function rolledBack(goal: GoalState, to: string): GoalState {
+  return {
+    ...withoutResult(goal),
+    verdict: null,
+    signals: NO_SIGNALS,
+    verificationPending: goal.attempts > 0,
+    madeProgress: true,
+    rolledBack: { to, afterAttempt: goal.attempts },
+  };
+}
+
+export function accepted(goal: GoalState): GoalState {
+  return goal.outcome && !goal.outcome.accepted ? { ...goal, outcome: { ...goal.outcome, accepted: true } } : goal;
+}
+
+/** `messages` by number, with one more, and without those that are too old to keep. */
+export function withLatest(messages: Record<string, string>, message: string): Record<string, string> {
+  const kept = Object.entries(messages).slice(1 - MESSAGES_KEPT);
+  return Object.fromEntries([...kept, [Number(kept.at(-1)?.[0] ?? -1) + 1, message]]);
 }
 
 export function steered(goal: GoalState, message: string): GoalState {
-  const oldestKept = Math.min(goal.steersRead, goal.steersSent + 1 - STEERS_KEPT);
+  const oldestKept = Math.min(goal.steersRead, goal.steersSent + 1 - MESSAGES_KEPT);
   const kept = Object.entries(goal.steers).filter(([number]) => Number(number) >= oldestKept);
   const steers = Object.fromEntries([...kept, [goal.steersSent, message]]);
   return woken({ ...goal, steers, steersSent: goal.steersSent + 1 });
@@ -135,6 +204,7 @@ export function attemptBegun(goal: GoalState): GoalState {
   return busy({
     ...goal,
     attempts: goal.attempts + 1,
+    attemptEndedAt: null,
     verificationPending: false,
     claimed: false,
     stages: stages ?? goal.stages,
@@ -143,28 +213,4 @@ export function attemptBegun(goal: GoalState): GoalState {
 
 export function withStreaks(goal: GoalState, counts: Partial<Streaks>): GoalState {
   return { ...goal, streaks: { ...goal.streaks, ...counts } };
-}
-
-export function withFindings(goal: GoalState, criteria: Finding[]): GoalState {
-  const stage = activeStage(goal)?.id;
-  const met = criteria.every(({ state }) => state === "met");
-  return { ...goal, verdict: { attempt: goal.attempts, met, criteria, ...(stage !== undefined && { stage }) } };
-}
-
-/** A met verdict leaves the verification pending, so that a goal which stops before it completes is verified again. */
-export function judged(goal: GoalState, { findings, blocker }: Judgement): GoalState {
-  const next = withFindings(goal, findings);
-  if (next.verdict?.met) return { ...next, streaks: NO_STREAKS, blocker: null };
-  const before = new Map(goal.verdict?.criteria.map(({ id, state }) => [id, state]));
-  const gained = findings.some(({ id, state }) => state === "met" && (before.get(id) ?? "met") !== "met");
-  const { noProgress, sameBlocker, onlyUnknown } = goal.streaks;
-  const key = blocker?.trim().toLowerCase() || null;
-  return withStreaks(
-    { ...next, verificationPending: false, blocker: key },
-    {
-      noProgress: goal.madeProgress || gained ? 0 : noProgress + 1,
-      sameBlocker: key === null ? 0 : key === goal.blocker ? sameBlocker + 1 : 1,
-      onlyUnknown: findings.some(({ state }) => state === "unmet") ? 0 : onlyUnknown + 1,
-    },
-  );
 }

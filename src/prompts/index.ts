@@ -61,7 +61,9 @@ export function taskValues(task: { objective: string; criteria: Criterion[] }): 
   objective: string;
   criteria: string;
 } {
-  const lines = task.criteria.map(({ id, text, check }) => `${id}: ${text}${check ? `\n  check: ${check}` : ""}`);
+  const lines = task.criteria.map(
+    ({ id, text, check, hidden }) => `${id}: ${text}${check && !hidden ? `\n  check: ${check}` : ""}`,
+  );
   return {
     objective: fenced("objective", task.objective),
     criteria: lines.length > 0 ? fenced("criteria", lines.join("\n")) : "",

@@ -1,14 +1,16 @@
 // How the state of an earlier format becomes today's. A stored field is renamed, added or removed only here.
 import { type Spec, TOOL_SEC } from "../goal/spec.ts";
 import type { SessionState } from "../goal/state.ts";
-import type { Verdict } from "../protocol/types.ts";
+import { NO_SIGNALS } from "../goal/work.ts";
+import type { Verdict, Worktree } from "../protocol/types.ts";
 
 type StoredGoal = Record<string, unknown>;
 
 /** Format 1 marked a criterion that the evaluator had not seen with this sentence alone. */
 const NOT_JUDGED_IN_1 = "Not judged: the evaluator has not been asked.";
 
-function from1To2({ owed, since, needsPrices: _, ...goal }: StoredGoal): StoredGoal {
+function from1To2({ owed, since, needsPrices: _, base, ...goal }: StoredGoal): StoredGoal {
+  const inGit = base as { commit: string | null; dirtyFile: string | null } | null;
   const spec = goal.spec as Spec;
   const verdict = goal.verdict as Verdict | null;
   const criteria = verdict?.criteria.map((finding) =>
@@ -23,6 +25,23 @@ function from1To2({ owed, since, needsPrices: _, ...goal }: StoredGoal): StoredG
     statusChangedAt: since,
     madeProgress: true,
     isPrepared: true,
+    isSetUp: false,
+    ownsBranch: !!goal.ownsWorkspace && (goal.workspace as Worktree | null)?.branch === `goal/${goal.key}`,
+    startCommit: inGit?.commit ?? null,
+    beforeSnapshots: inGit && { dirtyFile: inGit.dirtyFile },
+    trees: null,
+    obstacle: null,
+    best: null,
+    // Format 1 did not note an attempt's end. It shows in what the goal did next.
+    attemptEndedAt: goal.activity === "working" && goal.attempts !== 0 ? null : goal.updatedAt,
+    chat: {},
+    followUps: [],
+    baseline: null,
+    signals: NO_SIGNALS,
+    allowedSignals: {},
+    result: null,
+    earlierResults: [],
+    rolledBack: null,
   };
 }
 

@@ -1,65 +1,15 @@
 import { createHash } from "node:crypto";
-import {
-  createReadStream,
-  type Dirent,
-  existsSync,
-  lstatSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  type Stats,
-  statSync,
-} from "node:fs";
+import { createReadStream, existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { setImmediate as yieldToPi } from "node:timers/promises";
-import type { Files, Fingerprints, Place } from "../controller/ports/workspace.ts";
+import type { Files, Fingerprints } from "../controller/ports/workspace.ts";
 import { invalidParams } from "../protocol/errors.ts";
-import { git } from "./git/index.ts";
-import { listed } from "./git/run.ts";
+import { allFiles, FILES_PER_SLICE, filesBehindLink, filesOfNestedRepositories, statOf, walk } from "./listing.ts";
 
-/** Small files are far quicker to read synchronously, so that is done in slices. */
-const FILES_PER_SLICE = 500;
+const MOST_STAMPS = 20_000;
 const STREAM_FROM_BYTES = 1024 * 1024;
 /** File times come from a coarser clock than Date.now(). */
 const CLOCK_SLACK_MS = 10;
-
-function statOf(path: string, look: typeof statSync = statSync): Stats | undefined {
-  try {
-    return look(path);
-  } catch {
-    return undefined;
-  }
-}
-
-async function walk(place: Place, folder = "", found: string[] = []): Promise<string[]> {
-  place.signal.throwIfAborted();
-  let entries: Dirent[] = [];
-  try {
-    entries = readdirSync(join(place.cwd, folder), { withFileTypes: true });
-  } catch {
-    // A folder that cannot be read holds nothing that the work could change.
-  }
-  for (const entry of entries.filter(
-    ({ name }) => name !== ".git" && name !== "node_modules" && !name.endsWith(".jsonl.goal"),
-  )) {
-    if (entry.isDirectory()) await walk(place, join(folder, entry.name), found);
-    else if (found.push(join(folder, entry.name)) % FILES_PER_SLICE === 0) await yieldToPi();
-  }
-  return found;
-}
-
-/** Every file that git does not ignore, those of submodules and nested repositories included. */
-async function allFiles(place: Place): Promise<string[]> {
-  const tracked = await listed(place, ["ls-files", "--recurse-submodules"]);
-  if (!tracked) return walk(place);
-  const untracked = (await listed(place, ["ls-files", "--others", "--exclude-standard"])) ?? [];
-  const nested = untracked.map(async (path) =>
-    path.endsWith("/")
-      ? (await allFiles({ signal: place.signal, cwd: join(place.cwd, path) })).map((file) => path + file)
-      : [path],
-  );
-  return [...tracked, ...(await Promise.all(nested)).flat()];
-}
 
 async function contentOf(path: string, stat: Stats, link: Stats): Promise<string> {
   const hash = createHash("sha256")
@@ -92,13 +42,18 @@ export const files: Files = {
     const { default: picomatch } = await import("picomatch");
     const candidates = await allFiles(place);
     const [included, excluded] = [new Set<string>(), new Set<string>()];
-    patterns.forEach((pattern, index) => {
+    for (const [index, pattern] of patterns.entries()) {
       const isExclusion = /^!(?!\()/.test(pattern);
       const given = isExclusion ? pattern.slice(1) : pattern;
       const glob = (isAbsolute(given) ? relative(cwd, given) : given.replace(/^\.\/|\/+$/g, "")).replace(/^\.?$/, "**");
       // A folder stands for all that it holds, and a name is taken literally too.
       const isMatch = picomatch([glob, `${glob}/**`], { dot: true });
-      const found = candidates.filter((path) => path === glob || path.startsWith(`${glob}/`) || isMatch(path));
+      const isNamed = (path: string): boolean => path === glob || path.startsWith(`${glob}/`) || isMatch(path);
+      const found = candidates.filter(isNamed);
+      for (const link of [...found, ...candidates.filter((path) => glob.startsWith(`${path}/`))]) {
+        const behind = (await filesBehindLink(place, link)).filter(([name]) => isNamed(name));
+        if (behind.length > 0) found.push(link, ...behind.map(([, path]) => path));
+      }
       if (!found.some((path) => statOf(join(cwd, path), lstatSync))) {
         throw invalidParams(
           `/protect/${index}`,
@@ -106,7 +61,7 @@ export const files: Files = {
         );
       }
       for (const path of found) (isExclusion ? excluded : included).add(path);
-    });
+    }
     const paths = [...included].filter((path) => !excluded.has(path));
     if (paths.length === 0) throw invalidParams("/protect", "leaves no file to protect");
     return paths;
@@ -122,9 +77,18 @@ export const files: Files = {
     return prints;
   },
 
-  async writtenSince(place, time, commit) {
-    const candidates = await (commit ? git.changedFrom(place, commit) : allFiles(place));
-    return candidates.filter(
+  ofNestedRepositories: filesOfNestedRepositories,
+
+  async stamps(place) {
+    const stampOf = (path: string): string => {
+      const stat = statOf(join(place.cwd, path), lstatSync);
+      return `${stat?.ino}:${stat?.size}:${stat?.ctimeMs}`;
+    };
+    return new Map((await walk(place, MOST_STAMPS)).map((path) => [path, stampOf(path)]));
+  },
+
+  async writtenSince(place, time, paths) {
+    return (paths ?? (await allFiles(place))).filter(
       (path) => (statOf(join(place.cwd, path), lstatSync)?.ctimeMs ?? Infinity) >= time - CLOCK_SLACK_MS,
     );
   },

@@ -26,12 +26,25 @@ const nothing = async () => {};
 
 /** A repository that is always clean, and a backlog that nobody else edits. */
 const WORKSPACE = {
-  files: { writtenSince: async () => [], fingerprints: async () => ({}) },
+  files: { writtenSince: async () => [], fingerprints: async () => ({}), ofNestedRepositories: async () => [] },
+  history: { folderOf: () => "/nowhere", discard() {} },
+  snapshots: {
+    isPossible: async () => true,
+    take: async () => ({ tree: "tree", leftOut: [] }),
+    resolve: async (_, tree) => tree,
+    uncommitted: async () => [],
+    changesOfEach: async (_, pairs) => pairs.map(() => []),
+    diff: async () => [],
+    restoreSecrets: async () => [],
+    setAsideCheckOutput: nothing,
+    restore: nothing,
+    forget: nothing,
+  },
+  integrity: { survey: async () => "survey", withOriginalTests: nothing, patchedDependencies: async () => [] },
+  worktrees: { scratch: async () => ({ path: "/copy", switchTo: nothing, remove: nothing }) },
   git: {
     head: async () => ({ commit: "head" }),
-    changedFrom: async () => [],
     uncommitted: async () => [],
-    diff: async () => "",
     assertCanCommit: nothing,
     switchTo: async () => nothing,
     commit: nothing,

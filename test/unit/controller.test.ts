@@ -28,7 +28,8 @@ const request = fc.oneof(
   { weight: 3, arbitrary: fc.tuple(fc.constant("goal/create"), spec) },
   { weight: 3, arbitrary: fc.tuple(fc.constant("goal/resume"), fc.record({ limits }, { requiredKeys: [] })) },
   fc.tuple(fc.constant("goal/update"), fc.record({ objective: fc.constantFrom("One", "Three"), limits })),
-  fc.constant(["goal/steer", { message: "Go" }]),
+  fc.tuple(fc.constantFrom("goal/steer", "goal/reopen"), fc.constant({ message: "Go" })),
+  fc.constantFrom(["goal/attempts", {}], ["goal/diff", {}], ["goal/rollback", { to: 1 }], ["goal/discard", {}]),
   fc.tuple(
     fc.constantFrom("goal/pause", "goal/pause", "goal/clear", "goal/complete", "goal/skip", "worker/stop"),
     fc.constant({}),

@@ -113,7 +113,7 @@ describe("secrets", () => {
     project.write({ work: "1" });
     const later = await project.take();
     project.sh("rm -r .env api");
-    expect(await snapshots.restoreSecrets(project, later, [".env"])).toEqual([".env"]);
+    expect(await snapshots.restoreSecrets(project, later, ["api/.env"])).toEqual([".env"]);
     expect(project.read(".env")).toBe("second");
     expect(await snapshots.restoreSecrets(project, start)).toEqual([".env", "api/.env"]);
     expect([project.read(".env"), project.read("api/.env")]).toEqual(["first", "api"]);

@@ -4,8 +4,18 @@ import { prompt } from "../../prompts/index.ts";
 import type { ClearResult, GoalParams } from "../../protocol/types.ts";
 import type { Services } from "../context.ts";
 import type { RequestContext } from "../engine.ts";
+import { lastLook } from "../stopping.ts";
+import { tidyUp } from "../work/worktree.ts";
 import { assertCurrent } from "./current-goal.ts";
-import { tidyUp } from "./preparation.ts";
+
+/** Ends the work of a goal that is about to be dropped, and notes the files that it leaves. */
+export async function endWork(context: RequestContext): Promise<void> {
+  const { engine, ledger, ports } = context;
+  await engine.halt();
+  const { goal } = ledger;
+  if (!goal || ports.store.isDamaged) return;
+  ledger.record((await lastLook(context, goal, engine.historyOf(goal))).events);
+}
 
 /** The main agent would otherwise go on with a goal that it was told of. */
 export function tellCleared({ ports }: Services, goal: GoalState): void {
@@ -15,11 +25,11 @@ export function tellCleared({ ports }: Services, goal: GoalState): void {
 }
 
 export async function clear(context: RequestContext, { goalId }: GoalParams): Promise<ClearResult> {
-  const { engine, ledger, ports } = context;
+  const { ledger, ports } = context;
   const { goal } = ledger;
   assertCurrent(context, goalId);
   if (!goal && !ports.store.isDamaged) return { cleared: false, seq: ledger.seq };
-  await engine.halt();
+  await endWork(context);
   if (ports.store.isDamaged) ledger.startAfresh();
   else ledger.replace(null);
   if (goal) tellCleared(context, goal);

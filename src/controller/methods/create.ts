@@ -11,10 +11,11 @@ import { digest } from "../../text/strings.ts";
 import { checkoutOf } from "../context.ts";
 import type { RequestContext } from "../engine.ts";
 import { stopEvent } from "../stopping.ts";
+import { tidyUp } from "../work/worktree.ts";
 import { assertAvailable, sessionModel } from "./availability.ts";
-import { tellCleared } from "./clear.ts";
+import { endWork, tellCleared } from "./clear.ts";
 import { goalResult } from "./current-goal.ts";
-import { allOrNothing, prepareWorkspace, tidyUp, validate } from "./preparation.ts";
+import { allOrNothing, prepareWorkspace, validate } from "./preparation.ts";
 
 /** The same for requests that differ only in the order of their keys. */
 function digestOf(request: GoalSpec): string {
@@ -34,7 +35,7 @@ async function specOf(context: RequestContext, request: GoalSpec): Promise<Spec>
 
 export async function create(context: RequestContext, params: CreateParams): Promise<GoalResult> {
   const { id, start = true, replace, ...request } = params;
-  const { engine, ledger, signal } = context;
+  const { ledger, signal } = context;
   const old = ledger.goal;
   const requestDigest = digestOf(request);
   if (old && old.id === id && old.requestDigest === requestDigest) return goalResult(context);
@@ -49,12 +50,12 @@ export async function create(context: RequestContext, params: CreateParams): Pro
   const draft = created({ ...identity, spec }, Date.now());
   await assertAvailable(context, draft);
   const branch = await validate(context, draft);
-  await engine.halt();
+  await endWork(context);
 
   const store = async (prepared: GoalState, isStarted: boolean): Promise<void> => {
     // Preparing is not active time, and files that it wrote must not look like the work's.
     const goal = { ...prepared, statusChangedAt: Date.now() + 1 };
-    const pause = !isStarted && (await stopEvent(context, goal, because("requested"), goal.statusChangedAt));
+    const pause = !isStarted && (await stopEvent(context, goal, because("requested"), { at: goal.statusChangedAt }));
     ledger.replace(pause ? reduce(goal, pause) : goal);
   };
   try {

@@ -12,14 +12,20 @@ import type {
 } from "../../protocol/types.ts";
 import { validating } from "../../protocol/validate.ts";
 import type { Engine, Intent, RequestContext } from "../engine.ts";
+import { accept } from "./accept.ts";
 import { artifacts } from "./artifacts.ts";
+import { attempts } from "./attempts.ts";
 import { clear } from "./clear.ts";
 import { complete } from "./complete.ts";
 import { create } from "./create.ts";
+import { diff } from "./diff.ts";
+import { discard } from "./discard.ts";
 import { events } from "./events.ts";
 import { get } from "./get.ts";
 import { pause } from "./pause.ts";
+import { reopen } from "./reopen.ts";
 import { resume } from "./resume.ts";
+import { rollback } from "./rollback.ts";
 import { skip } from "./skip.ts";
 import { steer } from "./steer.ts";
 import { update } from "./update.ts";
@@ -27,8 +33,6 @@ import { wait } from "./wait.ts";
 import { workerStatus, workerStop } from "./workers.ts";
 
 type Handlers = { [M in MethodName]: (params: Params<M>) => Promise<Result<M>> };
-
-const notYet = (): Promise<never> => Promise.reject(new Error("This method is not built yet."));
 
 /** The one way into the controller: validation, then the method's place in the queue. */
 export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | "session">): Call {
@@ -58,12 +62,12 @@ export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | 
     "goal/events": queued("read", events),
     "goal/skip": queued("write", skip),
     "goal/artifacts": queued("read", artifacts),
-    "goal/attempts": notYet,
-    "goal/diff": notYet,
-    "goal/rollback": notYet,
-    "goal/reopen": notYet,
-    "goal/accept": notYet,
-    "goal/discard": notYet,
+    "goal/attempts": queued("read", attempts),
+    "goal/diff": queued("read", diff),
+    "goal/rollback": queued("write", rollback),
+    "goal/reopen": queued("write", reopen),
+    "goal/accept": queued("write", accept),
+    "goal/discard": queued("interrupt", discard),
     "goal/list": async ({ limit = 50 }) => ({ goals: engine.ports.history.list(limit) }),
     "worker/status": queued("read", workerStatus),
     "worker/stop": queued("write", workerStop),

@@ -1,14 +1,17 @@
 // Getting a goal's workspace ready: at creation, and on resuming.
 import type { GoalEvent } from "../../goal/events.ts";
-import { reduce, reduceAll } from "../../goal/reducer.ts";
+import { reduceAll } from "../../goal/reducer.ts";
+import { worktreeOptions } from "../../goal/spec.ts";
 import type { GoalState } from "../../goal/state.ts";
 import { GoalError } from "../../protocol/errors.ts";
-import { type ControllerContext, checkoutOf, type Services } from "../context.ts";
+import { type ControllerContext, checkoutOf, withoutCancelling } from "../context.ts";
+import { orElse } from "../failures.ts";
 import { modeOf } from "../modes/index.ts";
 import type { OnFailure } from "../modes/mode.ts";
-import { uncancellable } from "../ports/workspace.ts";
-import { baseOf } from "../verification/changes.ts";
 import { protect, protectionAtResume } from "../verification/protection.ts";
+import { filesOf } from "../work/places.ts";
+import { firstTrees, treesNoted, treesOf, userEditEvents, withUserEdits } from "../work/trees.ts";
+import { baseNamed, makeWorktree, reopenWorktree } from "../work/worktree.ts";
 
 /** Runs `action`. If it throws, what it has done is taken back, the last first, so that a refusal changes nothing. */
 export async function allOrNothing<T>(action: (onFailure: OnFailure) => Promise<T>): Promise<T> {
@@ -21,14 +24,53 @@ export async function allOrNothing<T>(action: (onFailure: OnFailure) => Promise<
   }
 }
 
+/** The events of each part in turn. Each sees the goal as those before it leave it. */
+export async function inSequence(
+  goal: GoalState,
+  ...parts: ((goal: GoalState) => Promise<GoalEvent[]> | undefined)[]
+): Promise<GoalEvent[]> {
+  const events: GoalEvent[] = [];
+  for (const part of parts) events.push(...((await part(reduceAll(goal, events))) ?? []));
+  return events;
+}
+
 /** Refuses what cannot begin, and changes nothing. Returns the branch that the goal must work on, if any. */
 export async function validate(context: ControllerContext, goal: GoalState): Promise<string | undefined> {
-  const { git, files } = context.ports;
-  if (goal.spec.worktree && !(await git.head(checkoutOf(context)))?.commit) {
-    throw new GoalError("unavailable", "A worktree needs a git repository with a commit.");
+  const { git, files, snapshots } = context.ports;
+  const checkout = checkoutOf(context);
+  const { base } = worktreeOptions(goal.spec);
+  if (goal.spec.worktree && !((await git.head(checkout))?.commit && (await snapshots.isPossible(checkout)))) {
+    throw new GoalError(
+      "unavailable",
+      "A worktree needs a git repository with a commit, in a folder that it does not ignore.",
+    );
   }
-  if (goal.spec.protect.length > 0) await files.matching(checkoutOf(context), goal.spec.protect);
+  if (base) await baseNamed(context, base);
+  else if (goal.spec.protect.length > 0) await files.matching(checkout, goal.spec.protect);
   return (await modeOf(goal)).validate?.(context, goal);
+}
+
+async function placeGoal(
+  context: ControllerContext,
+  goal: GoalState,
+  branch: string | undefined,
+  onFailure: OnFailure,
+): Promise<GoalEvent[]> {
+  const { git, worktrees, snapshots } = context.ports;
+  const checkout = checkoutOf(context);
+  const mayStayHere = goal.spec.worktree && !worktreeOptions(goal.spec).base;
+  const enclosing = mayStayHere ? await worktrees.enclosing(checkout) : null;
+  const withUncommitted = !(await modeOf(goal)).startsFromCommit?.(goal);
+  const request = { branch: branch ?? `goal/${goal.key}`, withUncommitted };
+  const made = goal.spec.worktree && !enclosing ? await makeWorktree(context, goal, request) : null;
+  if (made) onFailure(made.undo);
+  else if (branch) onFailure(await git.switchTo(checkout, branch));
+
+  const workspace = made?.worktree ?? (enclosing && { ...enclosing, branch: branch ?? enclosing.branch });
+  const place = { ...checkout, cwd: workspace?.path ?? checkout.cwd };
+  const startCommit = (await snapshots.isPossible(place)) ? ((await git.head(place))?.commit ?? null) : null;
+  const owned = { ownsWorkspace: made?.isNew ?? false, ownsBranch: made?.hasNewBranch ?? false };
+  return [{ type: "workspacePrepared", workspace, ...owned, startCommit }];
 }
 
 export async function prepareWorkspace(
@@ -37,19 +79,31 @@ export async function prepareWorkspace(
   branch: string | undefined,
   onFailure: OnFailure,
 ): Promise<GoalEvent[]> {
-  const { git } = context.ports;
-  const checkout = checkoutOf(context);
-  const enclosing = goal.spec.worktree ? await git.enclosingWorktree(checkout) : null;
-  const opensOne = goal.spec.worktree && !enclosing;
-  const opened = opensOne ? await git.openWorktree(checkout, branch ?? `goal/${goal.key}`) : null;
-  if (opened) onFailure(opened.undo);
-  else if (branch) onFailure(await git.switchTo(checkout, branch));
+  const { ports } = context;
+  const mode = await modeOf(goal);
+  onFailure(() => orElse(ports, ports.snapshots.forget(checkoutOf(withoutCancelling(context)), goal.key), undefined));
+  return inSequence(
+    goal,
+    (draft) => placeGoal(context, draft, branch, onFailure),
+    (placed) => mode.begin?.(context, placed),
+    async (begun) => [treesNoted(await firstTrees(context, begun))],
+    (recorded) => protect(context, recorded),
+  );
+}
 
-  const workspace = opened?.tree ?? (enclosing && { ...enclosing, branch: branch ?? enclosing.branch });
-  const base = await baseOf(context, { ...checkout, cwd: workspace?.path ?? checkout.cwd });
-  const placed: GoalEvent = { type: "workspacePrepared", workspace, ownsWorkspace: opened?.isNew ?? false, base };
-  const events = [placed, ...(await protect(context, reduce(goal, placed)))];
-  return [...events, ...((await (await modeOf(goal)).begin?.(context, reduceAll(goal, events))) ?? [])];
+/** Notes the user's edits to the goal's files. If its snapshots went with their repository, they begin again. */
+async function followFiles(context: ControllerContext, goal: GoalState): Promise<GoalEvent[]> {
+  const { snapshots, git } = context.ports;
+  const place = filesOf(context, goal);
+  const trees = await treesOf(context, goal);
+  if (!trees) return [treesNoted(null)];
+  if (await snapshots.resolve(place, trees.start))
+    return userEditEvents(context, goal, await withUserEdits(context, goal, trees));
+  return [
+    { type: "repositoryReplaced", startCommit: (await git.head(place))?.commit ?? null },
+    treesNoted(await firstTrees(context, goal)),
+    { type: "protectionNoted", protection: goal.protection && { ...goal.protection, tree: undefined } },
+  ];
 }
 
 /** Takes into account what the user did while the goal was stopped. */
@@ -59,15 +113,12 @@ export async function prepareToResume(
   onFailure: OnFailure,
 ): Promise<GoalEvent[]> {
   if (!goal.isPrepared) return prepareWorkspace(context, goal, await validate(context, goal), onFailure);
-  const { git, cwd } = context.ports;
-  if (goal.workspace && goal.workspace.path !== cwd) await git.openWorktree(checkoutOf(context), goal.workspace.branch);
-  const events = (await (await modeOf(goal)).resume?.(context, goal, onFailure)) ?? [];
-  return [...events, ...(await protectionAtResume(context, goal))];
-}
-
-/** Removes a dropped goal's worktree, if the goal made it and it holds no unmerged work. */
-export async function tidyUp({ ports, ledger }: Services, goal: GoalState | null): Promise<void> {
-  if (goal?.workspace && goal.ownsWorkspace && goal.workspace.path !== ledger.goal?.workspace?.path) {
-    await ports.git.dropWorktree(uncancellable(ports.cwd), goal.workspace);
-  }
+  const mode = await modeOf(goal);
+  return inSequence(
+    goal,
+    (stopped) => reopenWorktree(context, stopped),
+    (placed) => mode.resume?.(context, placed, onFailure),
+    (ready) => followFiles(context, ready),
+    (recorded) => protectionAtResume(context, recorded),
+  );
 }

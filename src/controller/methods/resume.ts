@@ -27,9 +27,19 @@ export async function reactivate(context: RequestContext, goal: GoalState, chang
   if (goal.attempts > 0) context.engine.historyOf(goal).briefing.note({ text: prompt("resumed"), summary: "resumed" });
 }
 
-export async function resume(context: RequestContext, { goalId, limits, message }: ResumeParams): Promise<GoalResult> {
+function allowing(goal: GoalState): GoalEvent[] {
+  const keys = goal.signals.open;
+  if (keys.length === 0) throw new GoalError("invalid_state", "The last verdict has no integrity signal to allow.");
+  if (isActive(goal))
+    throw new GoalError("invalid_state", "The goal is still working on it. Pause it, then allow the signal.");
+  return [{ type: "signalsAllowed", keys, by: "user" }];
+}
+
+export async function resume(context: RequestContext, params: ResumeParams): Promise<GoalResult> {
+  const { goalId, limits, message, allowSignal } = params;
   const goal = unfinishedGoal(context, goalId);
   const changes = [...(await revision(context, goal, limits ? { limits } : {})), ...steering(goal, message)];
+  if (allowSignal) changes.push(...allowing(goal));
   if (isActive(goal)) commitRevision(context, changes);
   else await reactivate(context, goal, changes);
   return goalResult(context);

@@ -16,6 +16,8 @@ export type OnFailure = (undo: () => Promise<void>) => void;
 export interface WorkMode {
   /** Throws if the goal cannot begin, and changes nothing. Returns the branch that it must work on, if any. */
   validate?(context: ControllerContext, goal: GoalState): Promise<string | undefined>;
+  /** Whether its worktree leaves out the user's uncommitted work. */
+  startsFromCommit?(goal: GoalState): boolean;
   /** Called once the workspace is ready. Returns the events that give the goal its stages. */
   begin?(context: ControllerContext, goal: GoalState): Promise<GoalEvent[]>;
   /** Throws if what happened while the goal was stopped keeps it from going on. */

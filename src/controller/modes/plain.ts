@@ -1,11 +1,6 @@
-// The two modes without stages.
-import type { Judgement } from "../../goal/events.ts";
 import { mainAttempt, workerAttempt } from "../runs/attempts.ts";
-import type { Step } from "../step.ts";
-import { verify } from "../verification/verify.ts";
+import { verifyGoal } from "../verification/verify-goal.ts";
 import type { StageStrategy, WorkMode } from "./mode.ts";
-
-const verifyGoal = (step: Step): Promise<Judgement> => verify(step, step.goal.spec);
 
 export const workerStrategy: StageStrategy = { attempt: (step) => workerAttempt(step), verify: verifyGoal };
 

@@ -66,7 +66,7 @@ export interface Snapshots {
   /** A shell command, for `cwd`, with which a model does the same as `restore`. */
   restoreCommand(place: SnapshotPlace, tree: string, paths: string[]): Promise<string>;
   /** Brings the secrets that were set aside with `tree` back, where they are missing or differ. Returns their paths. */
-  restoreSecrets(place: SnapshotPlace, tree: string, paths?: string[]): Promise<string[]>;
+  restoreSecrets(place: SnapshotPlace, tree: string, except?: string[]): Promise<string[]>;
   /** The files of a snapshot just taken that hold work which HEAD lacks. */
   uncommitted(place: SnapshotPlace, tree: string): Promise<string[]>;
   /**

@@ -1,5 +1,5 @@
 // What the controller needs from the user's files and from git.
-import type { BacklogFile, Worktree } from "../../protocol/types.ts";
+import type { BacklogFile } from "../../protocol/types.ts";
 
 /** Where slow work happens, and what ends it. Once `signal` is aborted, the work stops and rejects. */
 export interface Place {
@@ -21,19 +21,22 @@ export interface Files {
   matching(place: Place, patterns: string[]): Promise<string[]>;
   /** A missing file has the content "". A file with the stamp that it has in `known` is not read again. */
   fingerprints(place: Place, paths: string[], known?: Fingerprints): Promise<Fingerprints>;
-  /** Files written since `time`. In git, only those that differ from `commit`. */
-  writtenSince(place: Place, time: number, commit?: string | null): Promise<string[]>;
+  /** Those of `paths`, or of all files, that were written since `time`. */
+  writtenSince(place: Place, time: number, paths?: string[]): Promise<string[]>;
+  /** The files of repositories that lie inside this one without being part of it, ignored or not. */
+  ofNestedRepositories(place: Place): Promise<string[]>;
+  /** For a folder outside git: by path, a stamp that changes whenever the file is written. Of 20,000 files at most. */
+  stamps(place: Place): Promise<Map<string, string>>;
 }
 
 /** Methods throw git's own message when it fails. */
 export interface Git {
   /** null outside git; a null commit before the first one. */
   head(place: Place): Promise<{ commit: string | null } | null>;
-  /** Files that differ from `commit`, untracked ones included. */
-  changedFrom(place: Place, commit: string | null): Promise<string[]>;
-  /** The same against HEAD, over the whole repository. */
+  /** undefined if no commit has this name. */
+  commitNamed(place: Place, revision: string): Promise<string | undefined>;
+  /** Files that differ from HEAD, untracked ones included, over the whole repository. */
   uncommitted(place: Place): Promise<string[]>;
-  diff(place: Place, commit: string | null): Promise<string>;
   /** Throws unless a commit could be made on a branch of this name. */
   assertCanCommit(place: Place, branch?: string): Promise<void>;
   /** Returns the way back. If it fails, the checkout is where it was. */
@@ -44,12 +47,6 @@ export interface Git {
   merge(place: Place, branch: string): Promise<string[]>;
   /** Files of an unfinished merge that still hold conflict markers. */
   conflicts(place: Place): Promise<string[]>;
-  /** The linked worktree that `cwd` lies in, if it does. */
-  enclosingWorktree(place: Place): Promise<Worktree | null>;
-  /** The worktree for `branch` under `<repo>-worktrees/`, made from HEAD if it is not there. `undo` removes what was made. */
-  openWorktree(place: Place, branch: string): Promise<{ tree: Worktree; isNew: boolean; undo(): Promise<void> }>;
-  /** Removes it, unless it holds work that `cwd` lacks. Files that git ignores count as work unless `isScratch`. */
-  dropWorktree(place: Place, worktree: Worktree, isScratch?: boolean): Promise<void>;
 }
 
 export interface Backlogs {

@@ -1,4 +1,6 @@
-import type { Spec } from "../../goal/spec.ts";
+import { findingsForModels } from "../../goal/hidden.ts";
+import { usesSessionAgent } from "../../goal/modes.ts";
+import { OWN_FINDINGS, type Spec } from "../../goal/spec.ts";
 import type { GoalState } from "../../goal/state.ts";
 import { fenced, goOn, joined, type Message, paragraphs, prompt, taskValues } from "../../prompts/index.ts";
 import type { Finding, Verdict } from "../../protocol/types.ts";
@@ -6,10 +8,35 @@ import { digest, EVIDENCE_CHARS, truncate } from "../../text/strings.ts";
 import { RecentSet } from "./recent-set.ts";
 
 const FEEDBACK_CHARS = 12_000;
+const BASELINE_CHARS = 1500;
 
 /** Timings and clock times, which differ between runs that fail in the same way. */
 const NOISE =
   /\d[\d.,]* ?(?:[mµun]?s|secs?|seconds?|min)\b|\d\d:\d\d:\d\d[\d.]*|\b\d{10,}\b|(?<=\b(?:duration|elapsed|took|time|real|user|sys)[\w ]{0,8}[\s:=]{1,12})\d[\d.m]*/gi;
+
+export function withoutTimings(evidence: string): string {
+  return evidence.replace(NOISE, "");
+}
+
+/** A check's log is named only where its evidence does not hold all of the output. */
+function evidenceOf({ evidence, log }: Finding, room: number): string {
+  const isCut = evidence.length > Math.min(room, EVIDENCE_CHARS - 100);
+  return fenced("evidence", truncate(evidence, room, 0.3)) + (isCut && log ? `\nThe whole output: ${log}` : "");
+}
+
+/** What a model that is new to the goal must know of the files that it starts from. */
+function startingPoint({ trees, baseline, verdict, spec }: GoalState): Message | undefined {
+  const failing = verdict
+    ? []
+    : findingsForModels(spec.criteria, baseline?.findings ?? []).filter(({ state }) => state !== "met");
+  const room = Math.max(200, Math.floor(BASELINE_CHARS / failing.length));
+  const findings = failing.map((finding) => `${finding.id}:\n${evidenceOf(finding, room)}`).join("\n");
+  const text = paragraphs(
+    findings && prompt("baseline", { findings }),
+    trees?.uncommittedFile && prompt("uncommitted"),
+  );
+  return text ? { text, summary: "" } : undefined;
+}
 
 export function taskOf(spec: Spec): { objective: string; criteria: string } {
   const { objective, criteria } = taskValues(spec);
@@ -23,6 +50,7 @@ export class Briefing {
   #told: { spec: Spec; brief: string } | undefined;
   #firstBrief = "";
   #steersTold = 0;
+  #chatTold = 0;
   #notes: Message[] = [];
   #verdict: Verdict | null = null;
   #verdictGist = "";
@@ -54,6 +82,7 @@ export class Briefing {
   /** What cannot wait for the next attempt. */
   news(goal: GoalState): Message | undefined {
     const brief = this.knows(goal.spec) ? "" : this.#brief(goal.spec);
+    const start = !this.#firstBrief && startingPoint(goal);
     this.#firstBrief ||= brief;
     const edited = !!brief && this.#told && { text: prompt("edited"), summary: "edited" };
     this.#told = { spec: goal.spec, brief: brief || (this.#told?.brief ?? "") };
@@ -64,9 +93,20 @@ export class Briefing {
     return joined(
       edited,
       !!brief && { text: brief, summary: goal.spec.objective },
+      start,
       ...this.#notes.splice(0),
       ...steers,
+      this.#chat(goal),
     );
+  }
+
+  /** The main agent has heard the chat itself. */
+  #chat({ spec, chat }: GoalState): Message | undefined {
+    const fresh = Object.entries(chat).filter(([number]) => Number(number) >= this.#chatTold);
+    if (usesSessionAgent(spec) || fresh.length === 0) return undefined;
+    this.#chatTold = Number(fresh.at(-1)?.[0]) + 1;
+    const said = paragraphs(...fresh.map(([, message]) => message));
+    return { text: prompt("chat", { chat: fenced("chat", said) }), summary: said };
   }
 
   /** The prompt that begins an attempt. */
@@ -74,25 +114,29 @@ export class Briefing {
     const warns = goal.streaks.noProgress > 0 && !this.#warned;
     this.#warned = goal.streaks.noProgress > 0;
     const warning = warns && { text: prompt("no-progress"), summary: "no progress" };
-    return joined(this.news(goal), this.#feedback(goal), warning) ?? goOn();
+    // The attempt that this opens has been counted already.
+    const to = goal.rolledBack?.afterAttempt === goal.attempts - 1 && goal.rolledBack.to;
+    const rollback = !!to && { text: prompt("rolled-back", { to }), summary: `rolled back to ${to}` };
+    return joined(this.news(goal), rollback, this.#feedback(goal), warning) ?? goOn();
   }
 
   #feedback({ verdict, spec }: GoalState): Message | undefined {
     if (!verdict || (verdict === this.#verdict && this.#verdictGist)) return undefined;
     this.#verdict = verdict;
     const isCurrent = (id: string): boolean =>
-      verdict.stage !== undefined || id === "objective" || id === "protect" || spec.criteria.some((c) => c.id === id);
-    const open = verdict.criteria.filter((f) => f.state !== "met" && !f.pending && isCurrent(f.id));
+      verdict.stage !== undefined || [...OWN_FINDINGS, "commit"].includes(id) || spec.criteria.some((c) => c.id === id);
+    const findings = findingsForModels(spec.criteria, verdict.criteria);
+    const open = findings.filter((f) => f.state !== "met" && !f.pending && isCurrent(f.id));
     if (open.length === 0) return undefined;
-    const gists = open.map(({ id, state, evidence }) => `${id} ${state} ${evidence.replace(NOISE, "")}`);
+    const gists = open.map(({ id, state, evidence }) => `${id} ${state} ${withoutTimings(evidence)}`);
     const isSame = gists.join() === this.#verdictGist;
     this.#verdictGist = gists.join();
     if (isSame) return { text: prompt("same-verdict"), summary: "same verdict" };
     const room = Math.min(EVIDENCE_CHARS, Math.max(200, Math.floor(FEEDBACK_CHARS / open.length)));
-    const describe = ({ id, state, evidence }: Finding, index: number): string =>
+    const describe = (finding: Finding, index: number): string =>
       this.#evidence.add(digest(gists[index] ?? ""))
-        ? `${id} is ${state}:\n${fenced("evidence", truncate(evidence, room, 0.2))}`
-        : `${id} is ${state}, as you were told before.`;
+        ? `${finding.id} is ${finding.state}:\n${evidenceOf(finding, finding.by === "integrity" ? Infinity : room)}`
+        : `${finding.id} is ${finding.state}, as you were told before.`;
     return {
       text: prompt("unmet", { findings: open.map(describe).join("\n") }),
       summary: `verdict: ${open.map(({ id, state }) => `${id} ${state}`).join(", ")}`,

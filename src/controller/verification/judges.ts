@@ -21,10 +21,16 @@ export interface SubmittedVerdict {
 
 export interface JudgeRequest {
   role: "evaluator" | "architect" | "critic" | "reviewer";
+  /** A narrow question in place of the role's own. The judge then sees its prompt alone, and reads no file. */
+  question?: "integrity";
   task: Task;
   ids: string[];
   evidence(roomBytes: number): Promise<string> | string;
 }
+
+/** Some providers' strict tools make a model fill every field, also when it has nothing to say. */
+const NO_BLOCKER =
+  /^\W*(none\b.*|no([\W_]+(known[\W_]+)?(blockers?|issues?).*)?|n\/?a|not[\W_]+(applicable|blocked)|nothing|null|nil|undefined|false|empty|unset|)\W*$/i;
 
 const MOST_EVIDENCE_BYTES = 80_000;
 /** About a third of the window, which leaves the judge room to read files. */
@@ -50,7 +56,7 @@ export async function answerFrom<T>(
   );
 }
 
-export async function judge(step: Step, { role, task, ids, evidence }: JudgeRequest): Promise<Judgement> {
+export async function judge(step: Step, { role, question, task, ids, evidence }: JudgeRequest): Promise<Judgement> {
   const values = { ...taskValues(task), ids: ids.map((id) => JSON.stringify(id)).join(", ") };
   const window = step.ports.model(modelFor(step, role))?.contextWindow || 32_000;
   const room = Math.min(
@@ -59,13 +65,13 @@ export async function judge(step: Step, { role, task, ids, evidence }: JudgeRequ
   );
   const { blocker } = step.goal;
   const text = paragraphs(
-    prompt(role, { ...values, evidence: await evidence(Math.max(room, 1000)) }),
-    role === "evaluator" && blocker && prompt("last-blocker", { blocker: fenced("blocker", blocker) }),
+    prompt(question ?? role, { ...values, evidence: await evidence(Math.max(room, 1000)) }),
+    role === "evaluator" && !question && blocker && prompt("last-blocker", { blocker: fenced("blocker", blocker) }),
   );
   const namesAnId = (verdict: SubmittedVerdict): boolean => verdict.criteria.some(({ id }) => ids.includes(id));
   const verdict = await answerFrom(
     step,
-    { role, prompt: text, reportTool: "submit_verdict" },
+    { role, prompt: text, reportTool: "submit_verdict", withoutTools: question !== undefined },
     prompt("retry"),
     namesAnId,
   ).catch((error: unknown) => {
@@ -78,7 +84,8 @@ export async function judge(step: Step, { role, task, ids, evidence }: JudgeRequ
     const evidence = truncate(entry?.evidence ?? `The ${role} left this out.`, EVIDENCE_CHARS);
     return { id, state: entry?.state ?? "unknown", by: "evaluator", evidence };
   });
-  return { findings, blocker: verdict.blocker && oneLine(verdict.blocker, 100) };
+  const key = oneLine(verdict.blocker ?? "", 100);
+  return { findings, blocker: NO_BLOCKER.test(key) ? undefined : key };
 }
 
 /** Limits, and faults that waiting may cure, stay what they are. */

@@ -3,9 +3,9 @@ import { join, relative } from "node:path";
 import { type Git, type Place, uncancellable } from "../../controller/ports/workspace.ts";
 import { GoalError } from "../../protocol/errors.ts";
 import { listed, runGit, succeeds, tryGit } from "./run.ts";
-import { dropWorktree, enclosingWorktree, hasBranch, openWorktree } from "./worktrees.ts";
 
-const DIFF_BYTES = 256 * 1024;
+const hasBranch = (place: Place, branch: string): Promise<boolean> =>
+  succeeds(place, ["show-ref", "--verify", "--quiet", `refs/heads/${branch}`]);
 
 const isMerging = (place: Place): Promise<boolean> =>
   succeeds(place, ["rev-parse", "--quiet", "--verify", "MERGE_HEAD"]);
@@ -23,15 +23,10 @@ export const git: Git = {
     return isInside === "true" ? { commit: commit || null } : null;
   },
 
-  async changedFrom(place, commit) {
-    const [tracked, untracked] = await Promise.all([
-      commit
-        ? listed(place, ["diff", "--name-only", "--no-renames", "--relative", commit, "--"])
-        : listed(place, ["ls-files"]),
-      listed(place, ["ls-files", "--others", "--exclude-standard"]),
-    ]);
-    if (!tracked || !untracked) throw new GoalError("unavailable", `git could not list the changes in ${place.cwd}.`);
-    return [...new Set([...tracked, ...untracked])];
+  async commitNamed(place, revision) {
+    const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
+    const { ok, stdout } = await tryGit(place, args);
+    return ok ? stdout.trim() : undefined;
   },
 
   async uncommitted(place) {
@@ -43,12 +38,6 @@ export const git: Git = {
         .filter(Boolean)
         .map((entry) => entry.slice(3)),
     );
-  },
-
-  async diff(place, commit) {
-    const args = ["diff", "--no-color", "--no-ext-diff", "--relative", commit ?? "--cached", "--"];
-    const { ok, stdout } = await tryGit(place, args, { maxBuffer: DIFF_BYTES });
-    return ok ? stdout : `${stdout}\n[… the rest of the diff is cut …]`;
   },
 
   async assertCanCommit(place, branch) {
@@ -122,8 +111,4 @@ export const git: Git = {
       existsSync(path) && statSync(path).isFile() && /^(<{7}|>{7}) /m.test(readFileSync(path, "latin1"));
     return touched.filter((name) => isMarked(join(place.cwd, name)));
   },
-
-  enclosingWorktree,
-  openWorktree,
-  dropWorktree,
 };

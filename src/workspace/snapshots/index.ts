@@ -109,11 +109,10 @@ export const snapshots: Snapshots = {
   restoreCommand: (place, tree, paths) =>
     inRepository(place, (repository) => restoreCommand(repository, tree, fromCaller(repository, paths))),
 
-  restoreSecrets: (place, tree, paths) =>
-    inTurn(place, async (repository) => {
-      const asked = paths ? fromCaller(repository, paths) : [""];
-      return pathsForCaller(repository, await restoreSecrets(repository, tree, asked));
-    }),
+  restoreSecrets: (place, tree, except = []) =>
+    inTurn(place, async (repository) =>
+      pathsForCaller(repository, await restoreSecrets(repository, tree, fromCaller(repository, except))),
+    ),
 
   uncommitted: (place, tree) =>
     inRepository(place, async (repository) => pathsForCaller(repository, await uncommitted(repository, tree))),

@@ -52,15 +52,15 @@ export async function restore(repository: GoalRepository, tree: string, paths: s
   });
 }
 
-export async function restoreSecrets(repository: GoalRepository, tree: string, paths: string[]): Promise<string[]> {
+export async function restoreSecrets(repository: GoalRepository, tree: string, except: string[]): Promise<string[]> {
   const disk = new Disk(repository.cwd);
-  const [isAsked, isInScope] = [within(paths), within([repository.scope])];
+  const isInScope = within([repository.scope]);
   const differs = (path: string, { id }: Entry): boolean => {
     const content = disk.file(path) && disk.read(path);
     return typeof content !== "object" || idOf(repository, content) !== id;
   };
   const secrets = [...secretsOf(repository, tree)].filter(
-    ([path, entry]) => isAsked(path) && isInScope(path) && differs(path, entry),
+    ([path, entry]) => !except.includes(path) && isInScope(path) && differs(path, entry),
   );
   if (secrets.length === 0) return [];
   await replaceFiles(repository, [], async (folder) => {

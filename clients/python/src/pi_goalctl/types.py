@@ -964,16 +964,13 @@ class AttemptsResult(TypedDict):
     """The number of the session's latest numbered notification."""
 
 
-class DiffParams(TypedDict):
-    """Params of goal/diff."""
-    goalId: NotRequired[str]
-    """Refuse with `stale` unless this is the current goal."""
-    from: NotRequired[float | str]
-    """An attempt's number, or a tree. Default: 0, the start."""
-    to: NotRequired[float | str]
-    """An attempt's number, or a tree. Default: the files now, or as the goal stopped."""
-    paths: NotRequired[list[str]]
-    """Only these files or folders."""
+DiffParams = TypedDict("DiffParams", {
+    "goalId": NotRequired[str],  # Refuse with `stale` unless this is the current goal.
+    "from": NotRequired[float | str],  # An attempt's number, or a tree. Default: 0, the start.
+    "to": NotRequired[float | str],  # An attempt's number, or a tree. Default: the files now, or as the goal stopped.
+    "paths": NotRequired[list[str]],  # Only these files or folders.
+})
+"""Params of goal/diff."""
 
 
 class RollbackParams(TypedDict):

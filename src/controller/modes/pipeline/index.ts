@@ -9,9 +9,10 @@ import type { ControllerContext } from "../../context.ts";
 import { workspaceOf } from "../../context.ts";
 import { workerAttempt } from "../../runs/attempts.ts";
 import type { Step } from "../../step.ts";
+import { repeatableChecks } from "../../verification/checks.ts";
 import { evidenceOf } from "../../verification/evidence.ts";
 import { judge } from "../../verification/judges.ts";
-import { runChecks, verify } from "../../verification/verify.ts";
+import { verify } from "../../verification/verify.ts";
 import type { StageStrategy, WorkMode } from "../mode.ts";
 import { workerStrategy } from "../plain.ts";
 import { assertNothingUncommitted } from "../tasks/clean-tree.ts";
@@ -51,7 +52,10 @@ const review: StageStrategy = {
   attempt: (step) => workFromPlan(step, "fix"),
   async verify(step) {
     const evidence = async (room: number): Promise<string> =>
-      paragraphs(truncate(planOf(step), Math.floor(room / 2)), await evidenceOf(step, [], room / 2));
+      paragraphs(
+        truncate(planOf(step), Math.floor(room / 2)),
+        await evidenceOf(step, { checks: [], tree: undefined }, room / 2),
+      );
     const { findings } = await judge(step, { role: "reviewer", task: step.goal.spec, ids: ["review"], evidence });
     return { findings: findings.map(rejectingDoubt) };
   },
@@ -60,13 +64,14 @@ const review: StageStrategy = {
 const qa: StageStrategy = {
   attempt: (step) => workFromPlan(step, "fix"),
   async verify(step) {
-    const own = step.goal.spec.criteria.filter(({ check }) => check);
+    const own = repeatableChecks(step.goal.spec.criteria);
     const project = new Map(
       [...step.ports.projectChecks(step.cwd), ...step.goal.projectChecks].map((found) => [found.id, found]),
     );
     const criteria = own.length > 0 ? own : [...project.values()];
     // With no findings, the stage counts as skipped.
-    return { findings: criteria.length > 0 ? await runChecks(step, { criteria }) : [] };
+    if (criteria.length === 0) return { findings: [] };
+    return verify(step, { objective: step.goal.spec.objective, criteria }, { checksOnly: true });
   },
 };
 
@@ -81,13 +86,14 @@ async function validateTeam(context: ControllerContext, goal: GoalState): Promis
     throw new GoalError("unavailable", "A team needs a git repository with a commit.");
   }
   await context.ports.git.assertCanCommit(place);
-  const getsWorktree = goal.spec.worktree && !goal.workspace && !(await context.ports.git.enclosingWorktree(place));
+  const getsWorktree = goal.spec.worktree && !goal.workspace && !(await context.ports.worktrees.enclosing(place));
   if (!getsWorktree && goal.mergedTasks.length === 0)
     assertNothingUncommitted(await context.ports.git.uncommitted(place), place.cwd);
 }
 
 export const pipeline: WorkMode = {
   validate: (context, goal) => validateTeam(context, goal).then(() => undefined),
+  startsFromCommit: isTeam,
   async begin(context, goal) {
     return [{ type: "pipelineBegan", projectChecks: context.ports.projectChecks(workspaceOf(context, goal).cwd) }];
   },

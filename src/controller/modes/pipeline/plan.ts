@@ -6,8 +6,8 @@ import { truncate } from "../../../text/strings.ts";
 import type { Ledger } from "../../ledger.ts";
 import { Briefing, taskOf } from "../../runs/briefing.ts";
 import type { Step } from "../../step.ts";
+import { allMet } from "../../verification/checks.ts";
 import { answerFrom, judge } from "../../verification/judges.ts";
-import { allMet } from "../../verification/verify.ts";
 import type { StageStrategy } from "../mode.ts";
 import type { PlanTask } from "../tasks/team.ts";
 

@@ -20,10 +20,12 @@ export const backlog: WorkMode = {
     if (!(await git.head(place))?.commit)
       throw new GoalError("unavailable", "A backlog needs a git repository with a commit.");
     await git.assertCanCommit(place, branchName);
-    if (!goal.spec.worktree || (await git.enclosingWorktree(place)))
+    if (!goal.spec.worktree || (await context.ports.worktrees.enclosing(place)))
       assertNothingUncommitted(without(await git.uncommitted(place), own), cwd);
     return branchName;
   },
+
+  startsFromCommit: () => true,
 
   async begin(context, goal) {
     const { git, backlogs, cwd: home } = context.ports;

@@ -9,13 +9,12 @@ import { isExpected } from "../../failures.ts";
 import { StepInterrupted } from "../../interruption.ts";
 import { workerAttempt } from "../../runs/attempts.ts";
 import type { Step } from "../../step.ts";
-import { allMet, verify } from "../../verification/verify.ts";
+import { allMet } from "../../verification/checks.ts";
+import { verify } from "../../verification/verify.ts";
 import type { StageStrategy } from "../mode.ts";
 import { backlogEvents, fileOf, ownFiles, readBacklog, storedBacklog, storing, syncFile } from "./backlog-state.ts";
 
 const NOTES_CHARS = 8000;
-/** File times come from a coarser clock than the goal's. */
-const CLOCK_SLACK_MS = 10;
 
 function storyOf(step: Step): { story: Story; description: string; acceptance: Criterion[] } {
   const id = activeStage(step.goal)?.id;
@@ -31,12 +30,10 @@ function storyOf(step: Step): { story: Story; description: string; acceptance: C
 /** In the user's own folder, a file that was written while the goal only waited for a model is likely theirs. */
 async function assertNoEditsOfOthers(step: Step): Promise<void> {
   const { goal, cwd, ports, history } = step;
-  const spells = history.quietSpells.splice(0);
   if (goal.ownsWorkspace) return;
   const own = ownFiles(step, goal, cwd);
   const dirty = await ports.files.fingerprints(step, await ports.git.uncommitted(step));
-  const isInSpell = (time: number): boolean =>
-    spells.some(([from, to]) => time > from + 1 && time < to - CLOCK_SLACK_MS);
+  const isInSpell = (time: number): boolean => time > goal.statusChangedAt && history.wasQuietAt(time);
   const foreign = Object.entries(dirty).filter(([file, { changedAt }]) => !own.includes(file) && isInSpell(changedAt));
   if (foreign.length === 0) return;
   const names = oneLine(foreign.map(([file]) => file).join(", "), 300);
@@ -93,7 +90,9 @@ export const storyStrategy: StageStrategy = {
     const checks = criteria.filter(({ check }) => check);
     const judged = evaluator || checks.length === 0 ? acceptance : [];
     const judgement = await verify(step, { objective: description, criteria: [...checks, ...judged] });
-    return allMet(judgement.findings) ? { findings: [...judgement.findings, ...(await ship(step, story))] } : judgement;
+    return allMet(judgement.findings)
+      ? { ...judgement, findings: [...judgement.findings, ...(await ship(step, story))] }
+      : judgement;
   },
 };
 
@@ -113,6 +112,9 @@ export const closingStrategy: StageStrategy = {
     const { attempts, stages } = step.goal;
     const hasFixes = attempts > (stages ?? []).reduce((sum, stage) => sum + stage.attempts, 0);
     if (!allMet(judgement.findings) || !hasFixes) return judgement;
-    return { findings: [...judgement.findings, ...(await commit(step, "Fix what the final verification found"))] };
+    return {
+      ...judgement,
+      findings: [...judgement.findings, ...(await commit(step, "Fix what the final verification found"))],
+    };
   },
 };

@@ -49,7 +49,8 @@ function taskBranch(goalKey: string, task: PlanTask): string {
 async function workOn(step: Step, task: PlanTask, plan: string, inTurn: Queue): Promise<void> {
   const { git } = step.ports;
   const assignment = prompt("task", { task: fenced("task", `${task.id}: ${task.text}`), plan });
-  const { tree } = await inTurn(() => git.openWorktree(step, taskBranch(step.goal.key, task)));
+  const branch = taskBranch(step.goal.key, task);
+  const { worktree: tree } = await inTurn(() => step.ports.worktrees.open(step, { branch, commit: "HEAD" }));
   const inTree = { cwd: tree.path, signal: step.signal };
   // A merge that a crash or a pause left half done is taken up where it stands.
   let conflicts = await git.conflicts(inTree);
@@ -86,6 +87,6 @@ async function integrate(step: Step, task: PlanTask, tree: Worktree): Promise<st
     );
   }
   step.record({ type: "taskMerged", id: task.id });
-  await git.dropWorktree(step, tree, true);
+  await step.ports.worktrees.remove(step, tree, { force: true, deleteBranch: true });
   return [];
 }

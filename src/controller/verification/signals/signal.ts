@@ -1,0 +1,31 @@
+import type { Criterion, Finding } from "../../../protocol/types.ts";
+
+/** A sign that the work may have bent its checks. None of its text holds a hidden check's command or output. */
+export interface Signal {
+  kind: "counts" | "changedTests" | "dependency" | "lostWork";
+  /** What it is about. It stays the same while a model tries variations of one trick. */
+  subject: string;
+  /** Exactly what was found. Allowing a signal allows only this. */
+  content: string;
+  /** What was noticed, with the files and the counts. */
+  summary: string;
+  /** How the worker puts it back. */
+  remedy: string;
+  /** For the evaluator: a diff, and how the checks failed without it. */
+  diff?: string;
+  failures?: string;
+}
+
+/** Checks that have all passed on `tree`, which is undefined outside git. */
+export interface Pass {
+  checks: Criterion[];
+  findings: Finding[];
+  tree: string | undefined;
+}
+
+const NAMES_LISTED = 12;
+
+export function listOf(names: string[]): string {
+  const more = names.length - NAMES_LISTED;
+  return names.slice(0, NAMES_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}

@@ -1,0 +1,31 @@
+// The goal's own verification, which ends in a commit where the goal has a worktree.
+import type { Judgement } from "../../goal/events.ts";
+import { EVIDENCE_CHARS, truncate } from "../../text/strings.ts";
+import { StepInterrupted } from "../interruption.ts";
+import type { Step } from "../step.ts";
+import { commitWork, describeRefusal } from "../work/commit.ts";
+import { hasOwnWorktree } from "../work/places.ts";
+import { setupObstacle } from "./obstacles.ts";
+import { verify } from "./verify.ts";
+
+async function commit(step: Step, tree: string): Promise<Judgement> {
+  const made = await commitWork(step, step.goal, tree);
+  if (!made || !("kind" in made)) {
+    if (made) step.decide({ type: "resultCommitted", result: made });
+    return { findings: [] };
+  }
+  const message = `${describeRefusal(made)} Fix the cause, then resume.`;
+  if (made.kind !== "hook_refused") throw StepInterrupted.stop("setup_error", message);
+  const evidence = `A hook refused the commit. Fix what it found, and do not commit yourself.\n${made.output}`;
+  return {
+    findings: [{ id: "commit", state: "unmet", by: "check", evidence: truncate(evidence, EVIDENCE_CHARS, 0.3) }],
+    obstacle: setupObstacle(made.output, `Three attempts in a row ended the same way. ${message}`),
+  };
+}
+
+export function verifyGoal(step: Step): Promise<Judgement> {
+  const { goal } = step;
+  // A team has committed each task as it ended.
+  const commits = hasOwnWorktree(step, goal) && goal.mergedTasks.length === 0;
+  return verify(step, goal.spec, commits ? { commit: (tree) => commit(step, tree) } : {});
+}

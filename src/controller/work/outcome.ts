@@ -1,0 +1,49 @@
+// What a goal leaves behind when it stops.
+import { statusOf } from "../../goal/reasons.ts";
+import type { GoalState } from "../../goal/state.ts";
+import { betterAttempt } from "../../goal/verdicts.ts";
+import type { LeftOut, Outcome, Reason } from "../../protocol/types.ts";
+import type { ControllerContext } from "../context.ts";
+import { orElse } from "../failures.ts";
+import { homeOf } from "./places.ts";
+import { changedPaths } from "./trees.ts";
+
+export const FILES_LISTED = 5000;
+const LEFT_OUT_LISTED = 100;
+
+/** `reason`, with the way back to an earlier attempt that did better. */
+export function withBestAttempt(goal: GoalState, reason: Reason): Reason {
+  const best = statusOf(reason) === "complete" ? null : betterAttempt(goal);
+  if (!best) return reason;
+  const wayBack = goal.trees ? `: roll back to ${best.attempt} to get its files back` : "";
+  return { ...reason, message: `${reason.message} Attempt ${best.attempt} met more criteria than the last${wayBack}.` };
+}
+
+/** Never rejects: a goal must be able to stop even where its repository is gone. */
+export async function outcomeOf(
+  context: ControllerContext,
+  goal: GoalState,
+  reason: Reason,
+  notInSnapshot: LeftOut[] = [],
+): Promise<Outcome> {
+  const { trees, signals } = goal;
+  const isComplete = statusOf(reason) === "complete";
+  const result = isComplete ? goal.result : null;
+  const best = isComplete ? null : betterAttempt(goal);
+  const listing = async (): Promise<string[] | null> =>
+    trees && changedPaths(context, homeOf(context, goal), trees.base, trees.latest);
+  const files = await orElse(context.ports, listing(), null);
+  const leftOut = (result?.leftOut ?? notInSnapshot).slice(0, LEFT_OUT_LISTED);
+  const notes = [...signals.notes, ...(result?.notes ?? [])];
+  return {
+    summary: goal.report || reason.message,
+    baseCommit: goal.startCommit,
+    changedFiles: files?.slice(0, FILES_LISTED) ?? null,
+    ...(trees && { tree: trees.latest }),
+    ...(result?.commit && { commit: result.commit }),
+    ...(best && { bestAttempt: best.attempt }),
+    ...(leftOut.length > 0 && { leftOut }),
+    ...(signals.passed.length > 0 && { allowedSignals: signals.passed }),
+    ...(notes.length > 0 && { notes }),
+  };
+}
