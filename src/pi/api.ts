@@ -2,7 +2,13 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { getAgentDir, getShellConfig, SettingsManager, VERSION } from "@mariozechner/pi-coding-agent";
+import {
+  getAgentDir,
+  getShellConfig,
+  loadProjectContextFiles,
+  SettingsManager,
+  VERSION,
+} from "@mariozechner/pi-coding-agent";
 import type { Message } from "../prompts/index.ts";
 
 export type {
@@ -54,6 +60,11 @@ export function isHeadless(ctx: ExtensionContext): boolean {
 /** undefined on a Pi that has no notion of trust, and loads every project's files. */
 export function projectTrust(ctx: ExtensionContext): boolean | undefined {
   return ctx.isProjectTrusted?.();
+}
+
+/** AGENTS.md and its kin, as a session that starts in `cwd` would read them. */
+export function loadedInstructions(cwd: string): string {
+  return JSON.stringify(loadProjectContextFiles({ cwd, agentDir: agentDir() }));
 }
 
 /** The provider that this process started with, which is the one that `--api-key` is for. The first call decides. */

@@ -1,29 +1,23 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import type { Job, RunEnd, Runner, Supervisor } from "../controller/ports/agents.ts";
-import { sweep } from "../os/processes.ts";
-import {
-  type ExtensionAPI,
-  type ExtensionContext,
-  type ExtensionUIContext,
-  projectTrust,
-  startingProvider,
-} from "../pi/api.ts";
+import { type ExtensionAPI, type ExtensionContext, startingProvider } from "../pi/api.ts";
+import { Inheritance, type Resources } from "../pi/inheritance.ts";
+import { parentOf } from "../pi/parent.ts";
 import { messageOf } from "../protocol/errors.ts";
-import type { Dialog, DialogAnswer } from "../protocol/types.ts";
-import { stripControls } from "../text/strings.ts";
 import { Child } from "./child.ts";
-import { toolAccess } from "./tool-access.ts";
+import { forward } from "./dialogs.ts";
+import { IdleChildren } from "./idle-children.ts";
+import { Leftovers } from "./leftovers.ts";
+import { isJudge, mayUseLateTool, startingTools } from "./tool-access.ts";
 
-/** One for those who work and one for those who judge. */
-const MOST_IDLE = 2;
-const RESET_MS = 10_000;
+/** For each job that runs at one time: a child for those who work in its folder, and one for those who judge. */
+const IDLE_PER_JOB = 2;
 
-interface Idle {
-  /** What a child is started with, and cannot change. */
+interface Launch {
+  args: string[];
+  resources: Resources;
+  /** Equal for jobs that can share a child. */
   setup: string;
-  child: Child;
-  /** Never rejects. */
-  isReady: Promise<boolean>;
 }
 
 /** The default runner: child Pi processes, kept between jobs. */
@@ -31,13 +25,18 @@ export class ChildRunner implements Runner {
   readonly #pi: ExtensionAPI;
   readonly #ctx: ExtensionContext;
   readonly #sessionDir: string | null;
-  readonly #leaving = new Set<Promise<void>>();
-  #idle: Idle[] = [];
+  readonly #inheritance: Inheritance;
+  readonly #leftovers: Leftovers;
+  readonly #idle = new IdleChildren();
+  #running = 0;
+  #mostAtOnce = 0;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, sessionDir: string | null) {
     this.#pi = pi;
     this.#ctx = ctx;
     this.#sessionDir = sessionDir;
+    this.#inheritance = new Inheritance(parentOf(pi));
+    this.#leftovers = new Leftovers(parentOf(pi));
   }
 
   async isAvailable(): Promise<boolean> {
@@ -47,80 +46,65 @@ export class ChildRunner implements Runner {
   async run(job: Job, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd> {
     const dialogs = new AbortController();
     let child: Child | undefined;
-    const stop = (): void => void child?.kill();
+    let interrupted: Promise<void> | undefined;
+    const stop = (): void => {
+      dialogs.abort();
+      interrupted = child?.interrupt();
+    };
     signal.addEventListener("abort", stop);
+    this.#mostAtOnce = Math.max(this.#mostAtOnce, ++this.#running);
     try {
-      const args = ["--model", job.model, "--thinking", this.#pi.getThinkingLevel()];
-      // A worker can write AGENTS.md, which would be its judge's system prompt.
-      if (job.reportTool === "submit_verdict") args.push("--no-context-files");
-      const setup = JSON.stringify([job.cwd, args]);
-      const idle = this.#takeIdle(setup);
-      child = idle?.child;
-      const isWarm = (await idle?.isReady) && child?.isAlive;
+      const launch = await this.#launchOf(job);
+      child = await this.#idle.take(launch.setup);
       signal.throwIfAborted();
-      if (!child || !isWarm) child = this.#spawn(job, args);
+      child ??= this.#spawn(job, launch);
       child.onDialog = (dialog) => forward(this.#ctx.ui, dialog, dialogs.signal);
       supervisor.observe({ type: "launched", pid: child.pid, sessionFile: child.sessionFile });
-      const end = await child.run({ id: job.id, prompt: job.prompt, tools: toolAccess(this.#pi, job) }, supervisor);
+      const { id, prompt } = job;
+      const end = await child.run(
+        { id, prompt, tools: startingTools(this.#pi, job), mcpServers: launch.resources.mcpServers },
+        {
+          supervisor,
+          mayUse: (tool) => mayUseLateTool(this.#pi, job, tool),
+          leftRunning: (processes) => this.#leftovers.add(id, processes),
+        },
+      );
+      child.onDialog = undefined;
+      const next = await this.#launchOf(job).catch(() => undefined);
       signal.throwIfAborted();
-      this.#keep(setup, child);
+      // A new session loads the project's files again, so a child cannot stay once they have changed.
+      if (next?.setup !== launch.setup) this.#idle.dismiss(child);
+      else this.#idle.keep(child, { cwd: job.cwd, setup: launch.setup }, IDLE_PER_JOB * this.#mostAtOnce);
       return end;
     } catch (error) {
-      await child?.kill();
-      sweep(job.id);
+      await (interrupted ?? child?.kill());
+      this.#leftovers.endJob(job.id);
       return signal.aborted ? { kind: "ended" } : { kind: "crashed", error: messageOf(error) };
     } finally {
+      this.#running--;
       signal.removeEventListener("abort", stop);
       dialogs.abort();
     }
   }
 
   async release(): Promise<void> {
-    for (const { child } of this.#idle.splice(0)) this.#dismiss(child);
-    await Promise.all(this.#leaving);
+    this.#mostAtOnce = 0;
+    this.#leftovers.endAll();
+    this.#inheritance.release();
+    await this.#idle.dismissAll();
   }
 
-  #spawn({ cwd, model }: Job, args: string[]): Child {
-    const ctx = this.#ctx;
+  async #launchOf(job: Job): Promise<Launch> {
+    const args = ["--model", job.model, "--thinking", this.#pi.getThinkingLevel()];
+    const resources = await (isJudge(job) ? this.#inheritance.forJudge() : this.#inheritance.forWorker(job.cwd));
+    // A child would stay behind in a folder that was removed and made again.
+    const { ino } = statSync(job.cwd);
+    return { args, resources, setup: JSON.stringify([job.cwd, ino, job.reportTool, args, resources]) };
+  }
+
+  #spawn({ cwd, model, reportTool }: Job, { args, resources }: Launch): Child {
     if (this.#sessionDir) mkdirSync(this.#sessionDir, { recursive: true, mode: 0o700 });
-    const keepsApiKey = model.startsWith(`${startingProvider(ctx)}/`);
-    return new Child({ home: ctx.cwd, cwd, trusted: projectTrust(ctx), keepsApiKey, args }, this.#sessionDir);
+    const keepsApiKey = model.startsWith(`${startingProvider(this.#ctx)}/`);
+    return new Child({ cwd, keepsApiKey, reportTool, args, resources }, this.#sessionDir, this.#leftovers.tag);
   }
-
-  #takeIdle(setup: string): Idle | undefined {
-    const idle = this.#idle.find((candidate) => candidate.setup === setup);
-    this.#idle = this.#idle.filter((candidate) => candidate !== idle);
-    return idle;
-  }
-
-  /** The next session is made now, while the controller verifies. */
-  #keep(setup: string, child: Child): void {
-    child.onDialog = undefined;
-    const timer = setTimeout(() => void child.kill(), RESET_MS);
-    const isReady = child
-      .reset()
-      .then(
-        () => true,
-        () => child.kill().then(() => false),
-      )
-      .finally(() => clearTimeout(timer));
-    this.#idle.push({ setup, child, isReady });
-    for (const oldest of this.#idle.splice(0, this.#idle.length - MOST_IDLE)) this.#dismiss(oldest.child);
-  }
-
-  #dismiss(child: Child): void {
-    const leaving: Promise<void> = child.stop().finally(() => this.#leaving.delete(leaving));
-    this.#leaving.add(leaving);
-  }
-}
-
-/** Asks the parent's user or host. Where there is none, Pi declines. */
-async function forward(ui: ExtensionUIContext, dialog: Dialog, signal: AbortSignal): Promise<DialogAnswer> {
-  const { method, message = "", options = [], placeholder, prefill, timeout } = dialog;
-  const title = stripControls(dialog.title);
-  if (method === "confirm") return { confirmed: await ui.confirm(title, stripControls(message), { signal, timeout }) };
-  if (method === "select") return { value: await ui.select(title, options, { signal, timeout }) };
-  return {
-    value: await (method === "input" ? ui.input(title, placeholder, { signal, timeout }) : ui.editor(title, prefill)),
-  };
 }

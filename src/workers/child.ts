@@ -1,11 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type DialogHandler, type PiProcess, spawnPi } from "../../clients/typescript/pi-connection.ts";
 import type { AgentEvent, RequestKind, RunEnd, Supervisor } from "../controller/ports/agents.ts";
-import { kill, sweep, TAG } from "../os/processes.ts";
+import type { ProcessId } from "../os/process-table.ts";
+import { kill, sweep, TAG, treeOf } from "../os/processes.ts";
 import { type ChildOptions, childCommand } from "../pi/child-command.ts";
 import { packagePath } from "../protocol/package.ts";
-import { type ChildJob, createLink, LINK, PARENT } from "./link.ts";
+import { type ChildJob, createLink, LINK, PARENT, SESSION_TAG } from "./link.ts";
+
+/** How long a child gets to abort its tools, and to quit, before it is killed. */
+const ABORT_MS = 300;
+const QUIT_MS = 3000;
+
+/** What a child asks of its parent during a job. */
+export interface JobListener {
+  supervisor: Supervisor;
+  mayUse(tool: string): Promise<boolean>;
+  leftRunning(processes: ProcessId[]): void;
+}
 
 /** One child `pi --mode rpc`, which runs jobs one after another, each in a new session. */
 export class Child {
@@ -17,16 +30,17 @@ export class Child {
   #hasExtension: Promise<void> | undefined;
 
   /** Transcripts go to `sessionDir`; without one, none is kept. */
-  constructor(options: ChildOptions, sessionDir: string | null) {
+  constructor(options: ChildOptions, sessionDir: string | null, sessionTag: string) {
     this.sessionFile = sessionDir && join(sessionDir, `${this.#tag}.jsonl`);
     const session =
       sessionDir && this.sessionFile ? ["--session-dir", sessionDir, "--session", this.sessionFile] : ["--no-session"];
     const args = [...options.args, ...session, "-e", packagePath("src/workers/child-extension.ts")];
     const { command, env } = childCommand({ ...options, args });
+    const marks = { [TAG]: this.#tag, [SESSION_TAG]: sessionTag, [PARENT]: String(process.pid) };
     this.#process = spawnPi(command, {
       cwd: options.cwd,
       // With PI_SUBAGENT_CHILD, neither pi-subagents nor pi-goalctl offers anything in the child or below it.
-      env: { ...process.env, ...env, [TAG]: this.#tag, [PARENT]: String(process.pid), PI_SUBAGENT_CHILD: "1" },
+      env: { ...process.env, ...env, ...marks, PI_SUBAGENT_CHILD: "1" },
       // Its own group, so that Ctrl-C reaches only the parent, which then ends it in order.
       detached: true,
       onDialog: (dialog) => this.onDialog?.(dialog),
@@ -43,12 +57,12 @@ export class Child {
   }
 
   get isAlive(): boolean {
-    const { exitCode, signalCode, killed } = this.#process.child;
-    return exitCode === null && signalCode === null && !killed;
+    const { exitCode, signalCode } = this.#process.child;
+    return exitCode === null && signalCode === null;
   }
 
   /** Rejects with the cause if the child ends first. */
-  async run(job: ChildJob, supervisor: Supervisor): Promise<RunEnd> {
+  async run(job: ChildJob, { supervisor, mayUse, leftRunning }: JobListener): Promise<RunEnd> {
     const { connection, child } = this.#process;
     // Without the extension, Pi would hand the link's messages to a model.
     this.#hasExtension ??= connection
@@ -64,6 +78,8 @@ export class Child {
     link.addMethod("admit", ({ kind }: { kind: RequestKind }) => supervisor.admit(kind));
     link.addMethod("news", () => supervisor.news());
     link.addMethod("observe", (event: AgentEvent) => supervisor.observe(event));
+    link.addMethod("mayUse", ({ name }: { name: string }) => mayUse(name));
+    link.addMethod("leftRunning", leftRunning);
     const stopListening = connection.onStatus(LINK, (text) => void link.receiveAndSend(JSON.parse(text)));
     const onExit = (): void => void this.closed.then(({ message }) => link.rejectAllPendingRequests(message));
     child.on("exit", onExit);
@@ -89,7 +105,21 @@ export class Child {
     await this.closed;
   }
 
-  stop(): Promise<void> {
-    return this.#process.stop();
+  /** Ends it in the middle of a job. The abort comes first, since only a tool can end work that it does elsewhere. */
+  async interrupt(): Promise<void> {
+    // Noted now: once a shell has been aborted, nothing leads to the processes that left its group.
+    const below = this.pid !== null && this.isAlive ? treeOf(this.pid) : [];
+    const aborted = this.#process.connection.request({ type: "abort" }).catch(() => {});
+    await Promise.race([aborted, sleep(ABORT_MS)]);
+    await this.kill();
+    sweep(this.#tag, below);
+  }
+
+  /** Lets an idle child quit in order. Closing its input would tell it that its parent has died. */
+  async stop(): Promise<void> {
+    const timer = setTimeout(() => void this.kill(), QUIT_MS);
+    this.#process.child.kill("SIGTERM");
+    await this.closed;
+    clearTimeout(timer);
   }
 }

@@ -133,7 +133,7 @@ describe.each(PIS)("Pi $version", (pi) => {
       "interrupted",
       "failed",
     ],
-  ])("%s ends all that the worker started, and no other process", async (_, stop, code, state) => {
+  ])("%s ends all that the goal's workers started", async (_, stop, code, state) => {
     const kit = await testPi({
       pi,
       script: {
@@ -157,8 +157,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     );
     await stop(kit);
     await eventually(async () => expect(await alive(kit, "job", "daemon", "tool")).toEqual([false, false, false]));
-    expect(isAlive(server)).toBe(true);
-    process.kill(server);
+    await eventually(() => expect(isAlive(server)).toBe(false));
     expect((await kit.client.get()).goal.reason.code).toBe(code);
     const { events } = await kit.client.request("goal/events", { after: 0 });
     expect(

@@ -37,7 +37,9 @@ export async function runJob(step: Step, order: JobOrder): Promise<Run> {
     if (!isWorker || isEnlisted) return;
     isEnlisted = true;
     const { pid, sessionFile } = process;
-    step.workers.started({ id, role, runner: spec.worker.runner, model, pid, sessionFile }, { owner: "worker" });
+    // Only a child Pi has a process of its own. The pi-subagents runner hands some jobs to one.
+    const runner = pid === null ? spec.worker.runner : "pi";
+    step.workers.started({ id, role, runner, model, pid, sessionFile }, { owner: "worker" });
   };
   const run = new Run(step, {
     role: isWorker ? "worker" : "evaluator",

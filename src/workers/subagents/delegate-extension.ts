@@ -3,30 +3,42 @@ import { REPORT_TOOLS } from "../../controller/ports/agents.ts";
 import { TAG } from "../../os/processes.ts";
 import { PiAgent } from "../../pi/agent.ts";
 import type { ExtensionAPI } from "../../pi/api.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { reportTool } from "../report-tools.ts";
-import { handovers } from "./handover.ts";
+import { confine } from "../tool-access.ts";
+import { type Handover, handovers } from "./handover.ts";
+import { loadParentsExtensions } from "./parents-extensions.ts";
 
-export default function delegateExtension(pi: ExtensionAPI): void {
-  let taken: { id: string; agent: PiAgent } | undefined;
+export default async function delegateExtension(pi: ExtensionAPI): Promise<void> {
+  const waiting = (): [string, Handover][] => [...handovers()].filter(([, { end }]) => !end);
+  // Which job this session is for shows only in its prompt. All that wait have the same extensions.
+  const anyJob = waiting()[0]?.[1];
+  if (!anyJob) throw new Error("No job waits for this session.");
+  let taken: { handover: Handover; agent: PiAgent } | undefined;
+  let loadError: string | undefined;
   for (const name of REPORT_TOOLS) pi.registerTool(reportTool(name));
+  await loadParentsExtensions(pi, () => taken?.handover ?? anyJob).catch((error: unknown) => {
+    loadError = messageOf(error);
+  });
 
   pi.on("before_agent_start", (event, ctx) => {
-    const text = event.messageType === "user" ? event.prompt : "";
-    const [id, handover] = [...handovers()].find(([candidate, { end }]) => !end && text.includes(candidate)) ?? [];
     if (taken) return;
-    if (!id || !handover) return ctx.abort();
-    taken = { id, agent: new PiAgent(pi, ctx, { mayRestart: false }) };
-    handover.supervisor.observe({
-      type: "launched",
-      pid: null,
-      sessionFile: ctx.sessionManager.getSessionFile() ?? null,
-    });
+    const text = event.messageType === "user" ? event.prompt : "";
+    const handover = waiting().find(([id]) => text.includes(id))?.[1];
+    if (handover && loadError) handover.end = Promise.resolve({ kind: "crashed", error: loadError });
+    if (!handover || loadError) return;
+    confine(pi, handover.tools, handover.mayUse);
+    taken = { handover, agent: new PiAgent(pi, ctx, { mayRestart: false }) };
+    const sessionFile = ctx.sessionManager.getSessionFile() ?? null;
+    handover.supervisor.observe({ type: "launched", pid: null, sessionFile });
     handover.end = taken.agent.run(null, handover.supervisor, handover.signal);
   });
-  // The environment is the parent's, so the tag goes into each command.
+  // No request is sent without a supervisor, or without one of the parent's extensions.
+  pi.on("context", (_, ctx) => (taken ? undefined : ctx.abort()));
+  // The environment is the parent's, so the tags go into each command, after the parent's extensions have seen it.
   pi.on("tool_call", ({ toolName, input }) => {
     if (toolName === "bash" && taken && "command" in input)
-      input.command = `export ${TAG}=${taken.id}; ${input.command}`;
+      input.command = `export ${TAG}=${taken.handover.tags}; ${input.command}`;
   });
   pi.on("session_shutdown", () => taken?.agent.dispose());
 }
