@@ -1,17 +1,17 @@
 import { once } from "node:events";
-import { createServer, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text as readText } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Condition } from "../async/condition.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { RecordedRequest, Reply, Role, Script } from "./script.ts";
+import type { Conversation } from "./wire/format.ts";
+import { readBody, sendReply } from "./wire/http.ts";
+import { formatFor } from "./wire/index.ts";
 
 const WAIT_MS = 30_000;
 
-function textOf(messages: RecordedRequest["body"]["messages"]): string {
-  const parts = messages.flatMap(({ content }) => content) as (string | { text?: string } | null)[];
-  return parts.map((part) => (typeof part === "string" ? part : (part?.text ?? ""))).join("\n");
+function textOf(messages: Conversation["messages"]): string {
+  return messages.map(({ text }) => text).join("\n");
 }
 
 function roleOf(model: string, tools: string[], text: string): Role {
@@ -23,7 +23,7 @@ function roleOf(model: string, tools: string[], text: string): Role {
   return tools.includes("update_goal") && !tools.includes("get_goal") ? "worker" : "main";
 }
 
-/** An OpenAI-compatible server on loopback that answers from a script. */
+/** A model provider on loopback that answers from a script, in the wire format that it is asked in. */
 export class ScriptedModel {
   /** May be changed while Pi runs. */
   script: Script;
@@ -41,8 +41,8 @@ export class ScriptedModel {
   private constructor(script: Script) {
     this.script = script;
     this.#server = createServer((request, response) => {
-      readText(request).then(
-        (body) => this.#answer(body, request.headers, response),
+      readBody(request).then(
+        (body) => this.#answer(body, request, response),
         () => response.destroy(),
       );
     });
@@ -70,18 +70,28 @@ export class ScriptedModel {
     return request;
   }
 
+  /** How many replies of each role's list no request has asked for. A role that has used them all is left out. */
+  unused(): Partial<Record<Role, number>> {
+    const counts = Object.entries(this.script).map(([role, lines]): [string, number] => [
+      role,
+      Array.isArray(lines) ? lines.length - (this.#counts.get(role as Role) ?? 0) : 0,
+    ]);
+    return Object.fromEntries(counts.filter(([, count]) => count > 0));
+  }
+
   async close(): Promise<void> {
     this.#server.closeAllConnections();
     await new Promise((resolve) => this.#server.close(resolve));
   }
 
-  async #answer(raw: string, headers: RecordedRequest["headers"], response: ServerResponse): Promise<void> {
+  async #answer(raw: string, { headers, url = "" }: IncomingMessage, response: ServerResponse): Promise<void> {
     const receivedAt = performance.now();
     const body: RecordedRequest["body"] = JSON.parse(raw);
-    const tools = body.tools?.map((tool) => tool.function.name) ?? [];
-    const text = textOf(body.messages);
-    const fresh = textOf(body.messages.slice(body.messages.findLastIndex(({ role }) => role === "assistant") + 1));
-    const role = roleOf(body.model, tools, text);
+    const format = formatFor(url);
+    const { model, messages, tools } = format.read(body as never, url);
+    const text = textOf(messages);
+    const fresh = textOf(messages.slice(messages.findLastIndex(({ isReply }) => isReply) + 1));
+    const role = roleOf(model, tools, text);
     const index = this.#counts.get(role) ?? 0;
     this.#counts.set(role, index + 1);
     const request: RecordedRequest = {
@@ -100,7 +110,7 @@ export class ScriptedModel {
       request.endedAt ??= performance.now();
     });
     this.#changes.notify();
-    await this.#send(await this.#replyTo(request), response);
+    await sendReply(response, format, await this.#replyTo(request), () => `call_${this.#calls++}`);
     request.endedAt ??= performance.now();
   }
 
@@ -118,37 +128,5 @@ export class ScriptedModel {
       this.#changes.notify();
       return { error: { status: 400, message: "The script has no reply." } };
     }
-  }
-
-  async #send({ text, calls = [], usage, delayMs, until, error }: Reply, response: ServerResponse): Promise<void> {
-    if (delayMs) await sleep(delayMs, undefined, { ref: false });
-    if (error) {
-      response.writeHead(error.status, { "content-type": "application/json", ...error.headers });
-      response.end(JSON.stringify({ error: { message: error.message } }));
-      return;
-    }
-    const chunk = (delta: object, finish: string | null = null, extra?: object): string =>
-      `data: ${JSON.stringify({ id: "scripted", object: "chat.completion.chunk", choices: [{ index: 0, delta, finish_reason: finish }], ...extra })}\n\n`;
-    const opening = chunk({ role: "assistant", content: text ?? "" });
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    if (until) {
-      response.write(opening);
-      await until;
-    }
-    const { input = 100, output = 10, cacheRead = 0 } = usage ?? {};
-    const counts = {
-      prompt_tokens: input + cacheRead,
-      completion_tokens: output,
-      prompt_tokens_details: { cached_tokens: cacheRead },
-    };
-    const toolCalls = calls.map(({ name, args }, index) =>
-      chunk({
-        tool_calls: [
-          { index, id: `call_${this.#calls++}`, type: "function", function: { name, arguments: JSON.stringify(args) } },
-        ],
-      }),
-    );
-    const closing = chunk({}, calls.length > 0 ? "tool_calls" : "stop", { usage: counts });
-    response.end(`${until ? "" : opening}${toolCalls.join("")}${closing}data: [DONE]\n\n`);
   }
 }

@@ -8,19 +8,26 @@ export type Role =
 export interface Reply {
   text?: string;
   calls?: { name: string; args: object }[];
-  /** Default: 100 input and 10 output tokens. */
-  usage?: { input?: number; output?: number; cacheRead?: number };
+  /** Default: 100 input and 10 output tokens. With null, the provider reports none. */
+  usage?: { input?: number; output?: number; cacheRead?: number } | null;
+  /** The reply ends at the output limit, inside its last tool call if it has one. */
+  isCut?: boolean;
+  /** The provider's own word for why the reply ended, such as Gemini's `MALFORMED_FUNCTION_CALL`. */
+  finishReason?: string;
+  /** The stream begins, with `text`, and then fails with this message. */
+  streamError?: string;
   delayMs?: number;
   /** The reply begins to stream, and ends only when this resolves. */
   until?: Promise<unknown>;
-  error?: { status: number; message: string; headers?: Record<string, string> };
+  /** `fields` are added to the error object in the response's body. */
+  error?: { status: number; message: string; headers?: Record<string, string>; fields?: object };
 }
 
 export interface RecordedRequest {
   role: Role;
   /** How many requests this role made before. */
   index: number;
-  /** The request as the provider got it. */
+  /** The request as the provider got it. The type is that of the default format, `openai-completions`. */
   body: { model: string; messages: { role: string; content?: unknown }[]; tools?: { function: { name: string } }[] };
   headers: Record<string, string | string[] | undefined>;
   bytes: number;
@@ -72,8 +79,26 @@ export const approve: Responder = ({ text }) => {
   return verdict(Object.fromEntries(JSON.parse(`[${list}]`).map((id: string) => [id, "met"])));
 };
 
-export function httpError(status: number, message = "Scripted failure", headers?: Record<string, string>): Reply {
-  return { error: { status, message, ...(headers && { headers }) } };
+/** A planner's answer. Without arguments it has one task. */
+export function plan(
+  tasks: { id: string; text: string; dependsOn?: string[] }[] = [{ id: "t1", text: "Do the work" }],
+  documents: { spec?: string; plan?: string; testSpec?: string; preMortem?: string } = {},
+): Reply {
+  return call("submit_plan", { spec: "The spec", plan: "The plan", testSpec: "The tests", ...documents, tasks });
+}
+
+export function httpError(
+  status: number,
+  message = "Scripted failure",
+  headers?: Record<string, string>,
+  fields?: object,
+): Reply {
+  return { error: { status, message, ...(headers && { headers }), ...(fields && { fields }) } };
+}
+
+/** The same reply, cut short at the model's output limit. */
+export function cut(reply: string | Reply): Reply {
+  return { ...(typeof reply === "string" ? { text: reply } : reply), isCut: true };
 }
 
 /** A reply that begins and never ends. */

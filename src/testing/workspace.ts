@@ -5,9 +5,15 @@ import { delimiter, dirname, join } from "node:path";
 import { type InstalledPi, installedPis } from "./installed.ts";
 import { ScriptedModel } from "./model.ts";
 import type { Script } from "./script.ts";
+import { MAX_OUTPUT_TOKENS } from "./wire/http.ts";
+import { type Api, providerFor } from "./wire/index.ts";
 
 export interface WorkspaceOptions {
   script?: Script;
+  /** Makes `close` throw if a list in the script has replies that were never asked for. */
+  failOnUnused?: boolean;
+  /** Which of Pi's providers talks to the scripted model. Default: `openai-completions`. */
+  api?: Api;
   /** A folder to copy into the workspace. */
   copy?: string;
   /** Files to write into it, by path. */
@@ -34,7 +40,7 @@ export interface Workspace {
   read(path: string): string;
   write(path: string, content: string): void;
   git(...args: string[]): string;
-  /** Removes it all. Throws if the script ran out. */
+  /** Removes it all. Throws if the script ran out, or with `failOnUnused` if it did not. */
   close(): Promise<void>;
 }
 
@@ -69,14 +75,21 @@ export async function createWorkspace(options: WorkspaceOptions = {}): Promise<W
     { id: "small", contextWindow: 24_000, cost: PRICES },
     { id: "subagent", contextWindow: 200_000, cost: PRICES },
     { id: "free", contextWindow: 200_000 },
-  ].map((entry) => ({ maxTokens: 4096, ...entry }));
-  const provider = { baseUrl: model.url, api: "openai-completions", apiKey: "scripted", models };
+  ].map((entry) => ({ maxTokens: MAX_OUTPUT_TOKENS, ...entry }));
+  const provider = { ...providerFor(options.api ?? "openai-completions", model.url), models };
   const retry = { maxRetries: 2, baseDelayMs: 10, provider: { maxRetries: 0 } };
   writeInto(agentDir, "models.json", JSON.stringify({ providers: { scripted: provider } }));
   writeInto(
     agentDir,
     "settings.json",
-    JSON.stringify({ defaultProvider: "scripted", defaultModel: "model", retry, ...options.settings }),
+    // Codex would try a WebSocket first, which the scripted model does not speak.
+    JSON.stringify({
+      defaultProvider: "scripted",
+      defaultModel: "model",
+      retry,
+      transport: "sse",
+      ...options.settings,
+    }),
   );
   writeInto(home, ".gitconfig", "[user]\nname = test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n");
   mkdirSync(cwd);
@@ -97,6 +110,9 @@ export async function createWorkspace(options: WorkspaceOptions = {}): Promise<W
       await model.close();
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
       if (model.failure) throw model.failure;
+      const unused = Object.entries(model.unused()).map(([role, count]) => `${count} of the ${role} role`);
+      if (options.failOnUnused && unused.length > 0)
+        throw new Error(`Scripted replies were not used: ${unused.join(", ")}.`);
     },
   };
   for (const [path, content] of Object.entries(options.files ?? {})) workspace.write(path, content);
