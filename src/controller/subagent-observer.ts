@@ -14,9 +14,9 @@ export function subagentObserverOf(engine: Engine): SubagentObserver {
       }
     },
 
-    progressed(id, { usage, turns, currentTool, at }) {
+    progressed(id, { usage, turns, isEstimated, currentTool, at }) {
       workers.touch(id, currentTool, at);
-      if (usage.tokens || usage.costUsd || turns) workers.charge(id, usage, turns);
+      if (usage.tokens || usage.costUsd || turns) workers.charge(id, usage, turns, isEstimated);
     },
 
     ended(id, { sessionFile, ...ending }) {

@@ -14,6 +14,8 @@ export interface Tracked {
   stopping?: Promise<void> | undefined;
   lastActivityAt: number;
   currentTool: string | null;
+  /** When its tool or its turn last changed. */
+  toolSince?: number;
 }
 
 /** The session's workers. Each gets one subagent:started and one subagent:complete. */
@@ -52,21 +54,36 @@ export class WorkerRegistry {
 
   touch(id: string, currentTool: string | null, time = Date.now()): void {
     const tracked = this.running.get(id);
-    if (tracked) Object.assign(tracked, { currentTool, lastActivityAt: time });
+    if (!tracked) return;
+    if (currentTool !== tracked.currentTool) tracked.toolSince = Date.now();
+    tracked.currentTool = currentTool;
+    tracked.lastActivityAt = Math.max(tracked.lastActivityAt, time);
+  }
+
+  /** The machine slept for this long, which is no run's silence or tool time. */
+  excuseSleep(ms: number): void {
+    const later = (time: number): number => Math.min(time + ms, Date.now());
+    for (const tracked of this.running.values()) {
+      tracked.lastActivityAt = later(tracked.lastActivityAt);
+      if (tracked.toolSince) tracked.toolSince = later(tracked.toolSince);
+    }
   }
 
   /** Adds to the worker's usage, and to the active goal's. */
-  charge(id: string, usage: RoleUsage, turns: number): void {
+  charge(id: string, usage: RoleUsage, turns: number, isEstimated = false): void {
     const { goal, state } = this.#ledger;
     const worker = state.workers[id];
     if (!worker) return;
     const total = { ...addUsage(worker.usage, usage), turns: worker.usage.turns + turns };
     // The controller's own workers had their turns counted when they were admitted.
-    const newTurns = this.running.get(id)?.owner === "worker" ? 0 : turns;
+    const tracked = this.running.get(id);
+    const newTurns = tracked?.owner === "worker" ? 0 : turns;
+    if (tracked && turns > 0) tracked.toolSince = Date.now();
     const events: GoalEvent[] = [
       { type: "turnsBegan", count: newTurns },
       { type: "spent", role: "worker", usage },
     ];
+    if (isEstimated) events.push({ type: "spendEstimated" });
     this.#ledger.record(isActive(goal) ? events : [], { ...state.workers, [id]: { ...worker, usage: total } });
   }
 

@@ -9,6 +9,8 @@ import { type GoalState, totalSpent } from "./state.ts";
 export const WARN_AFTER_STUCK_TURNS = 10;
 export const BLOCK_AFTER_STUCK_TURNS = 20;
 export const DEADLINE_GRACE_MS = 60_000;
+export const CUT_REPLY =
+  "The reply was cut at the model's output limit. Raise its maxTokens in Pi, or lower the thinking level.";
 const SETBACKS_IN_A_ROW = 3;
 
 const reached = (used: number, limit: number | null): boolean => limit !== null && used >= limit;
@@ -19,6 +21,10 @@ export function deadlineOf({ spec }: GoalState): number {
 
 export function idleMsOf({ spec }: GoalState): number {
   return (spec.limits.idleSec ?? Infinity) * 1000;
+}
+
+export function toolMsOf({ spec }: GoalState): number {
+  return (spec.limits.toolSec ?? Infinity) * 1000;
 }
 
 export function hasUnreadSteer({ steersRead, steersSent }: GoalState): boolean {
@@ -42,7 +48,10 @@ export function spentBudget(goal: GoalState, now: number): Reason | undefined {
     return { code: "tokens", message: `Used ${tokens} of ${limits.tokens} tokens. Resume with a higher token limit.` };
   }
   if (reached(costUsd, limits.costUsd)) {
-    const message = `Spent $${Number(costUsd.toFixed(4))} of $${limits.costUsd}. Resume with a higher cost limit.`;
+    const amounts = `$${Number(costUsd.toFixed(4))} of $${limits.costUsd}`;
+    const message = goal.isEstimated
+      ? `Spent ~${amounts}, estimated because a model has no prices or reported no usage. Resume with a higher cost limit. If the model is free, lift the limit: /goal resume --cost none, or costUsd: null.`
+      : `Spent ${amounts}. Resume with a higher cost limit.`;
     return { code: "cost", message };
   }
   if (now < deadlineOf(goal)) return undefined;
@@ -89,8 +98,10 @@ export function needsAttemptForSteer(goal: GoalState, now: number): boolean {
   return hasUnreadSteer(goal) && !attemptBarrier(goal, now);
 }
 
-export function stuckReason(stuckTurns: number): Reason | undefined {
+/** With `wasCut`, the last of those turns ended at the model's output limit. */
+export function stuckReason(stuckTurns: number, wasCut: boolean): Reason | undefined {
   if (stuckTurns < BLOCK_AFTER_STUCK_TURNS) return undefined;
+  if (wasCut) return { code: "no_progress", message: `${stuckTurns} turns in a row failed. ${CUT_REPLY} Then resume.` };
   const message = `${stuckTurns} turns in a row only failed or repeated earlier calls. Look at the transcript, then resume with a message that helps.`;
   return { code: "no_progress", message };
 }

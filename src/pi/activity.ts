@@ -1,8 +1,14 @@
 // Turns Pi's events into the controller's.
-import { type AgentEvent, addSpend, NO_SPEND, REPORT_KEY, type Spend } from "../controller/ports/agents.ts";
+import { type AgentEvent, REPORT_KEY } from "../controller/ports/agents.ts";
+import type { Fault } from "../goal/faults.ts";
+import { watchCpu } from "../os/cpu-time.ts";
+import { prompt } from "../prompts/index.ts";
 import { digest, truncate } from "../text/strings.ts";
 import { type ExtensionAPI, type ExtensionContext, IS_LEGACY, textOf } from "./api.ts";
-import { watchLegacyDialogs } from "./legacy.ts";
+import { wasCutUnnoticed, watchLegacyDialogs } from "./legacy.ts";
+import { watchFaults } from "./provider-faults.ts";
+import { replyMeter } from "./spend.ts";
+import { watchToolSpend } from "./tool-spend.ts";
 import { describeCall } from "./tool-text.ts";
 
 const OUTPUT_EVERY_MS = 100;
@@ -11,8 +17,7 @@ const RESULT_CHARS = 2000;
 
 export interface Reply {
   callsTools: boolean;
-  error: string | undefined;
-  resetAt: number | undefined;
+  fault: Fault | undefined;
 }
 
 export interface ActivityListener {
@@ -21,51 +26,58 @@ export interface ActivityListener {
   replied(reply: Reply): void;
   /** The turn's last tool has ended. Pi waits for this, and looks for steers next. */
   toolsEnded(): Promise<void>;
+  /** Whether the run that is going is a goal's. */
+  isSupervised(): boolean;
+  /** Whether this session's subagents are counted elsewhere. */
+  followsSubagents(): boolean;
 }
 
 export function watchActivity(pi: ExtensionAPI, ctx: ExtensionContext, listener: ActivityListener): void {
   const { observe } = listener;
   const calls = new Map<string, string>();
   const unfinished = new Set<string>();
-  let resetAt: number | undefined;
+  const spendOfReply = replyMeter(pi, ctx);
+  const faultOf = watchFaults(pi);
+  let isCut = false;
   let lastOutputAt = 0;
+  let stopCpuWatch: (() => void) | undefined;
 
   const output = (): void => {
-    if (Date.now() - lastOutputAt < OUTPUT_EVERY_MS) return;
+    if (Math.abs(Date.now() - lastOutputAt) < OUTPUT_EVERY_MS) return;
     lastOutputAt = Date.now();
     observe({ type: "output" });
   };
   pi.on("message_update", output);
   pi.on("tool_execution_update", output);
 
-  pi.on("after_provider_response", ({ status, headers }) => {
-    resetAt = status >= 400 ? resetTime(headers["retry-after"]) : undefined;
-  });
+  const endCpuWatch = (): void => {
+    stopCpuWatch?.();
+    stopCpuWatch = undefined;
+  };
+  pi.on("agent_end", endCpuWatch);
+  pi.on("session_shutdown", endCpuWatch);
 
   pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant") return;
     const failed = message.stopReason === "error" || message.stopReason === "aborted";
+    isCut = message.stopReason === "length" || (IS_LEGACY && wasCutUnnoticed(message));
     calls.clear();
     unfinished.clear();
+    endCpuWatch();
     for (const part of failed ? [] : message.content) {
       if (part.type !== "toolCall") continue;
       calls.set(part.id, `${part.name} ${JSON.stringify(part.arguments)}`);
       unfinished.add(part.id);
     }
-    observe({
-      type: "reply",
-      text: textOf(message.content).trim(),
-      spend: spendOf(message.usage),
-      ok: !failed,
-      at: Date.now(),
-    });
-    const error = message.stopReason === "error" ? (message.errorMessage ?? "Unknown error") : undefined;
-    listener.replied({ callsTools: calls.size > 0, error, resetAt });
-    resetAt = undefined;
+    const text = textOf(message.content).trim();
+    observe({ type: "reply", text, spend: spendOfReply(message), ok: !failed, isCut, at: Date.now() });
+    listener.replied({ callsTools: calls.size > 0, fault: faultOf(message) });
   });
 
   pi.on("tool_execution_start", ({ toolCallId: id, toolName: name, args }) => {
-    if (unfinished.has(id)) observe({ type: "toolStart", id, name, text: describeCall(name, args) });
+    if (!unfinished.has(id)) return;
+    observe({ type: "toolStart", id, name, text: describeCall(name, args) });
+    if (listener.isSupervised()) stopCpuWatch ??= watchCpu(process.pid, output);
   });
 
   /** True for the last call of its turn. */
@@ -73,57 +85,31 @@ export function watchActivity(pi: ExtensionAPI, ctx: ExtensionContext, listener:
     if (!unfinished.delete(id)) return false;
     const report = (details as Record<string, unknown> | undefined)?.[REPORT_KEY];
     observe({ type: "toolEnd", id, name, fingerprint: digest(calls.get(id) ?? name), ok: !isError, report });
+    if (unfinished.size === 0) endCpuWatch();
     return unfinished.size === 0;
   };
   pi.on("tool_execution_end", async ({ toolCallId, toolName, isError, result }) => {
     const call = calls.get(toolCallId);
     const text = truncate(textOf(result?.content), RESULT_CHARS, 0.3);
-    if (call)
+    if (call) {
       observe({ type: "toolRecord", name: toolName, call: truncate(call, ARGUMENT_CHARS), result: text, ok: !isError });
+    }
     if (finish(toolCallId, toolName, isError, result?.details) && !IS_LEGACY) await listener.toolsEnded();
   });
 
   if (IS_LEGACY) {
-    // Of a tool's end, this is the only event that Pi 0.73.1 waits for. Any tool_call handler makes it deliver the earlier ones.
-    pi.on("tool_call", () => {});
+    // Pi 0.73.1 would run a call whose arguments were cut. Any handler here also makes it deliver the earlier events.
+    pi.on("tool_call", () =>
+      isCut && listener.isSupervised() ? { block: true, reason: prompt("cut-call") } : undefined,
+    );
+    // Of a tool's end, this is the only event that it waits for.
     pi.on("tool_result", async ({ toolCallId, toolName, isError, details }) => {
       if (finish(toolCallId, toolName, isError, details)) await listener.toolsEnded();
     });
     if (ctx.hasUI) watchLegacyDialogs(ctx.ui, (open, title) => observe({ type: "dialog", open, title }));
   } else {
+    watchToolSpend(pi, listener.followsSubagents, (spend) => observe({ type: "upkeep", spend }));
     pi.on("ui_prompt_start", ({ title = "" }) => observe({ type: "dialog", open: true, title }));
     pi.on("ui_prompt_end", () => observe({ type: "dialog", open: false, title: "" }));
   }
-}
-
-export function spendOf(usage: Partial<Spend> | undefined): Spend {
-  return addSpend(NO_SPEND, { ...NO_SPEND, ...usage, cost: { ...NO_SPEND.cost, ...usage?.cost } });
-}
-
-function resetTime(retryAfter: string | undefined): number | undefined {
-  const time = /^[\d.]+$/.test(retryAfter ?? "")
-    ? Date.now() + Number(retryAfter) * 1000
-    : Date.parse(retryAfter ?? "");
-  return Number.isNaN(time) ? undefined : time;
-}
-
-/** Cache warming raises no event when it is paid for. This finds what Pi recorded since the last call. */
-export function cacheWarmingMeter(ctx: ExtensionContext): () => Spend | undefined {
-  let seen = ctx.sessionManager.getLeafId();
-  return () => {
-    const { sessionManager } = ctx;
-    const since = Date.parse(sessionManager.getEntry(seen ?? "")?.timestamp ?? "") || 0;
-    let spend: Spend | undefined;
-    let entry = sessionManager.getLeafEntry();
-    for (
-      ;
-      entry && entry.id !== seen && Date.parse(entry.timestamp) >= since;
-      entry = sessionManager.getEntry(entry.parentId ?? "")
-    ) {
-      if (entry.type === "usage" && entry.kind === "cache_warm")
-        spend = addSpend(spend ?? NO_SPEND, spendOf(entry.usage));
-    }
-    seen = sessionManager.getLeafId();
-    return spend;
-  };
 }

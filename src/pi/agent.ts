@@ -1,12 +1,13 @@
 import type { AgentEvent, ChatObserver, MainAgent, RunEnd, Supervisor } from "../controller/ports/agents.ts";
 import { goOn, type Message } from "../prompts/index.ts";
-import { cacheWarmingMeter, type Reply, spendOf, watchActivity } from "./activity.ts";
+import { type Reply, watchActivity } from "./activity.ts";
 import { type ExtensionAPI, type ExtensionContext, IS_LEGACY } from "./api.ts";
-import { endOf, isAtWork, isOutOfQuota, type RunEvent, type RunState, reduceRun } from "./lease.ts";
+import { endOf, isAtWork, type RunEvent, type RunState, reduceRun } from "./lease.ts";
 import { LegacyLifecycle } from "./legacy.ts";
 import { CurrentLifecycle, type Lifecycle } from "./lifecycle.ts";
 import { Prompts } from "./prompts.ts";
 import { goalMessagesFrom } from "./session-tree.ts";
+import { cacheWarmingMeter, compactionSpend } from "./spend.ts";
 
 /** How long a prompt may take to start its run. */
 const START_MS = 15_000;
@@ -52,6 +53,8 @@ export class PiAgent implements MainAgent {
       observe: (event) => this.#observe(event),
       replied: (reply) => this.#replied(reply),
       toolsEnded: () => this.#steerNews(),
+      isSupervised: () => this.#lease !== undefined,
+      followsSubagents: () => this.chatObserver !== NO_CHAT,
     });
     this.#prompts = new Prompts(pi, this.#life, {
       userSpoke: (text) => this.chatObserver.userSpoke(text),
@@ -105,8 +108,8 @@ export class PiAgent implements MainAgent {
         if (++lostStarts < MOST_LOST_STARTS) continue;
         return { kind: "crashed", error: "Pi did not start the run." };
       }
-      await life.changes.until(() => !life.isBusy || isOutOfQuota(lease.state), Infinity, signal);
-      if (signal.aborted || isOutOfQuota(lease.state)) await this.#abort();
+      await life.changes.until(() => !life.isBusy, Infinity, signal);
+      if (signal.aborted) await this.#abort();
 
       const aborter = life.manualCompactions > manualCompactions || life.isReplacing ? "pi" : "user";
       const { state } = lease;
@@ -201,7 +204,7 @@ export class PiAgent implements MainAgent {
       return { cancel: true };
     });
     pi.on("session_compact", async ({ compactionEntry, reason, willRetry }) => {
-      this.#observe({ type: "upkeep", spend: spendOf(compactionEntry.usage) });
+      this.#observe({ type: "upkeep", spend: compactionSpend(ctx, compactionEntry) });
       this.#observe({ type: "compacted", kept: goalMessagesFrom(ctx, compactionEntry.firstKeptEntryId) });
       if (!IS_LEGACY && reason !== "manual" && (willRetry || isAtWork(this.#lease?.state ?? {})))
         await this.#steerNews();

@@ -1,6 +1,5 @@
 // What has happened to one run under a supervisor, and what follows once Pi is idle. Pure.
 import type { RunEnd } from "../controller/ports/agents.ts";
-import { faultKind } from "../goal/faults.ts";
 import type { Message } from "../prompts/index.ts";
 import type { Reply } from "./activity.ts";
 
@@ -39,22 +38,15 @@ export function isAtWork({ lastReply }: RunState): boolean {
   return lastReply?.callsTools ?? true;
 }
 
-/** Pi would retry some of these, and that only delays the stop. */
-export function isOutOfQuota({ lastReply }: RunState): boolean {
-  return faultKind(lastReply?.error ?? "") === "quota";
-}
-
 /** Who aborted Pi's run: the supervisor, the user, Pi itself to compact or to change the session, or nobody. */
 export type Aborter = "supervisor" | "user" | "pi" | undefined;
 
 /** How the run ended, or undefined if the work should go on in a new one. */
 export function endOf(state: RunState, abortedBy: Aborter): RunEnd | undefined {
-  const { lastReply: reply, gate } = state;
-  const fault: RunEnd | undefined =
-    reply?.error === undefined ? undefined : { kind: "fault", error: reply.error, resetAt: reply.resetAt };
-  if (fault && isOutOfQuota(state)) return fault;
+  const { lastReply, gate } = state;
   if (abortedBy === "supervisor" || gate?.kind === "refused") return { kind: "ended" };
   if (gate || abortedBy === "pi") return undefined;
   if (abortedBy === "user") return { kind: "aborted" };
-  return fault ?? (state.isAnsweringUser ? undefined : { kind: "ended" });
+  if (lastReply?.fault) return { kind: "fault", ...lastReply.fault };
+  return state.isAnsweringUser ? undefined : { kind: "ended" };
 }

@@ -1,7 +1,7 @@
 // Pi 0.73.1 tells extensions less, and later, than the current line. This works out the rest.
-import { faultKind } from "../goal/faults.ts";
 import { type ExtensionAPI, type ExtensionContext, type ExtensionUIContext, piSettings } from "./api.ts";
 import { Lifecycle } from "./lifecycle.ts";
+import { piVerdictOn } from "./provider-faults.ts";
 
 /** A failed compaction raises no event. After this long a run is tried, and `caughtUp` holds it if that was too soon. */
 const COMPACTION_MS = 10_000;
@@ -10,7 +10,6 @@ const LOST_END_MS = 2000;
 /** Pi goes on by itself 100 ms after a compaction. */
 const AFTER_COMPACTION_MS = 300;
 const RETRY_SLACK_MS = 1000;
-const SURELY_RETRIED = /\b(429|50[0234])\b|overloaded|rate.?limit/i;
 
 export class LegacyLifecycle extends Lifecycle {
   #signal: AbortSignal | undefined;
@@ -18,7 +17,8 @@ export class LegacyLifecycle extends Lifecycle {
   #isEnding = false;
   #isTurnOpen: boolean;
   #errorsInARow = 0;
-  #retry: { by: number; isSure: boolean } | undefined;
+  /** The time by which Pi's own retry will have begun. */
+  #retry: { by: number } | undefined;
   #compactingUntil = 0;
   #compactions = 0;
   /** The number of the last start whose run a compaction by hand cut off. */
@@ -41,7 +41,7 @@ export class LegacyLifecycle extends Lifecycle {
       const last = replies.at(-1);
       this.aborted = this.#signal?.aborted || last?.stopReason === "aborted";
       if (replies.some(({ stopReason }) => stopReason !== "error")) this.#errorsInARow = 0;
-      if (last?.stopReason === "error") this.#expectRetry(pi, last.errorMessage ?? "");
+      if (last?.stopReason === "error") this.#expectRetry(pi, piVerdictOn(last) === "retry");
       this.isRunning = this.#isTurnOpen = false;
       // Pi decides on a retry or a compaction only after this event.
       this.#isEnding = true;
@@ -68,7 +68,7 @@ export class LegacyLifecycle extends Lifecycle {
     if (now - (this.#idleSince ?? now) >= LOST_END_MS) this.#loseRun();
     if (this.#retry && now >= this.#retry.by) {
       // An abort during the back-off shows only in that the retry never comes.
-      this.aborted = this.#retry.isSure;
+      this.aborted = true;
       this.#retry = undefined;
       this.#errorsInARow = 0;
     }
@@ -100,11 +100,10 @@ export class LegacyLifecycle extends Lifecycle {
     return hasArrived && compactions === this.#compactions;
   }
 
-  #expectRetry(pi: ExtensionAPI, error: string): void {
+  #expectRetry(pi: ExtensionAPI, isRetryable: boolean): void {
     const { enabled = true, maxRetries = 3, baseDelayMs = 2000 } = piSettings(pi, this.ctx.cwd).retry ?? {};
-    const isSure = SURELY_RETRIED.test(error);
-    if (enabled && (isSure || faultKind(error) !== "fatal") && this.#errorsInARow < maxRetries) {
-      this.#retry = { by: Date.now() + baseDelayMs * 2 ** this.#errorsInARow++ + RETRY_SLACK_MS, isSure };
+    if (enabled && isRetryable && this.#errorsInARow < maxRetries) {
+      this.#retry = { by: Date.now() + baseDelayMs * 2 ** this.#errorsInARow++ + RETRY_SLACK_MS };
     } else this.#errorsInARow = 0;
   }
 
@@ -115,6 +114,17 @@ export class LegacyLifecycle extends Lifecycle {
     this.manualCompactions++;
     this.#lostStart = this.starts;
   }
+}
+
+/** OpenAI's Responses format ends a cut reply with an event that is not read, so the reply has no `toolUse` and no usage. */
+export function wasCutUnnoticed(reply: {
+  api: string;
+  stopReason: string;
+  usage: { totalTokens: number };
+  content: { type: string }[];
+}): boolean {
+  const callsTools = reply.content.some(({ type }) => type === "toolCall");
+  return reply.api.endsWith("responses") && reply.stopReason === "stop" && callsTools && reply.usage.totalTokens === 0;
 }
 
 /** There are no events for dialogs, but all extensions share one `ui` object. */

@@ -16,7 +16,9 @@ export function modelInfo(ctx: ExtensionContext, name: string | undefined): Mode
 }
 
 /** Shows a job's usage in Pi's own totals, on the line of Pi that can. */
-export function reportSpend(pi: ExtensionAPI, role: string, modelName: string, spend: Spend): void {
+export function reportSpend(pi: ExtensionAPI, role: string, modelName: string, total: Spend): void {
+  // Pi's totals hold only what providers reported.
+  const { estimate: _, ...spend } = total;
   const { provider, id } = splitName(modelName);
   const totalTokens = spend.input + spend.output + spend.cacheRead + spend.cacheWrite;
   if (totalTokens > 0)

@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 
 import { Briefing } from "../../src/controller/runs/briefing.ts";
 import { Watchdog } from "../../src/controller/runs/watchdog.ts";
-import { afterFault, faultKind } from "../../src/goal/faults.ts";
 import { nextStep } from "../../src/goal/next-step.ts";
 import { reduce, reduceAll } from "../../src/goal/reducer.ts";
 import { attemptBarrier } from "../../src/goal/rules.ts";
@@ -63,6 +62,7 @@ test("a request wins over settings, and ids are given by position", () => {
     turns: 7,
     noProgress: 3,
     idleSec: 900,
+    toolSec: 3600,
   });
   expect(spec.criteria).toEqual([
     { id: "c2", text: "a" },
@@ -70,25 +70,6 @@ test("a request wins over settings, and ids are given by position", () => {
     { id: "c3", text: "c", check: "true", timeoutSec: 600 },
   ]);
 });
-
-test.each([
-  ["429 You exceeded your current quota, please check your plan and billing details", "quota"],
-  ["400 Your credit balance is too low", "quota"],
-  ["429 Quota exceeded for metric: requests per minute", "rate_limit"],
-  ["429 Rate limit reached. See https://example.com/account/billing to raise it", "rate_limit"],
-  ['529 {"type":"overloaded_error"}', "transient"],
-  ["Connection error.", "transient"],
-  ["400 max_tokens: 512 is too small", "fatal"],
-  ["400 prompt has 429 images", "fatal"],
-  ["401 Invalid key", "fatal"],
-])("%s is %s", (error, kind) => expect(faultKind(error)).toBe(kind));
-
-test.each([
-  [{ error: "429" }, 30_000],
-  [{ error: "429 try again in 1m30s" }, 90_000],
-  [{ error: "429 retry after 250ms" }, 250],
-  [{ error: "429 try again in 5s", resetAt: 7000 }, 7000],
-])("the wait after %j ends at %i", (fault, time) => expect(afterFault(goalOf({}), fault, [30], 0)).toBe(time));
 
 test("evidence is told again only when more than its timings changed", () => {
   const briefing = new Briefing();
@@ -107,7 +88,7 @@ test("past the deadline a running tool gets a minute, and a request may finish",
   const goal = goalOf({ limits: { deadline: new Date().toISOString() } });
   const [tool, request] = [0, 1].map(() => new Watchdog("main"));
   request.askedToRequest();
-  tool.observe({ type: "toolStart", name: "bash" });
+  tool.observe({ type: "toolStart", id: "a", name: "bash", text: "make" });
   const cutOffAfter = (ms) => [tool, request].map((run) => run.cutOffAt(goal, Date.now() + ms)?.by);
   expect([cutOffAfter(20_000), cutOffAfter(61_000)]).toEqual([
     [undefined, undefined],

@@ -1,5 +1,7 @@
 // What the controller needs from whoever talks to a model: this session's agent, or a runner.
+import type { GoalEvent } from "../../goal/events.ts";
 import type { Fault } from "../../goal/faults.ts";
+import { addUsage, type Role } from "../../goal/state.ts";
 import type { Message } from "../../prompts/index.ts";
 import type { RoleUsage, Worker } from "../../protocol/types.ts";
 
@@ -13,6 +15,8 @@ interface Counts {
 /** Usage as Pi reports it. */
 export interface Spend extends Counts {
   cost: Counts & { total: number };
+  /** What comes on top of that where a model has no prices, or a reply no usage. */
+  estimate?: RoleUsage;
 }
 
 const NO_COUNTS: Counts = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -25,12 +29,21 @@ export function addSpend(a: Spend, b: Spend): Spend {
     cacheRead: x.cacheRead + y.cacheRead,
     cacheWrite: x.cacheWrite + y.cacheWrite,
   });
-  return { ...add(a, b), cost: { ...add(a.cost, b.cost), total: a.cost.total + b.cost.total } };
+  const estimate = a.estimate && b.estimate ? addUsage(a.estimate, b.estimate) : (a.estimate ?? b.estimate);
+  const cost = { ...add(a.cost, b.cost), total: a.cost.total + b.cost.total };
+  return { ...add(a, b), cost, ...(estimate && { estimate }) };
 }
 
 /** What counts toward a goal's limits. */
-export function billed({ input, output, cacheWrite, cost }: Spend): RoleUsage {
-  return { tokens: input + output + cacheWrite, costUsd: cost.total };
+export function billed({ input, output, cacheWrite, cost, estimate }: Spend): RoleUsage {
+  const reported = { tokens: input + output + cacheWrite, costUsd: cost.total };
+  return estimate ? addUsage(reported, estimate) : reported;
+}
+
+/** The events that count `spend` toward a goal. */
+export function spendEvents(role: Role, spend: Spend): GoalEvent[] {
+  const spent: GoalEvent = { type: "spent", role, usage: billed(spend) };
+  return spend.estimate ? [spent, { type: "spendEstimated" }] : [spent];
 }
 
 /** The tools with which an agent ends its run. */
@@ -43,8 +56,11 @@ export const REPORT_KEY = "goalReport";
 
 export type AgentEvent =
   | { type: "launched"; pid: number | null; sessionFile: string | null }
+  /** A sign of life: text from a model or a tool, or a command that is using the CPU. */
   | { type: "output" }
-  | { type: "reply"; text: string; spend: Spend; ok: boolean; at: number }
+  /** With `isCut`, it ended at the model's output limit, and none of its calls is run. */
+  | { type: "reply"; text: string; spend: Spend; ok: boolean; isCut?: boolean; at: number }
+  /** Spent outside the turns: on compaction, on cache warming, or by a tool. */
   | { type: "upkeep"; spend: Spend }
   /** `text` is the call on one line, for people. */
   | { type: "toolStart"; id: string; name: string; text: string }
@@ -139,10 +155,19 @@ export interface Subagent extends Pick<Worker, "id" | "role" | "model" | "pid"> 
 
 export type Ending = Pick<Worker, "output" | "error"> & { state: Exclude<Worker["state"], "running"> };
 
+/** `usage` and `turns` are what was spent since the last report. */
+export interface SubagentProgress {
+  usage: RoleUsage;
+  turns: number;
+  isEstimated?: boolean;
+  currentTool: string | null;
+  /** When it last gave a sign of life. */
+  at: number;
+}
+
 export interface SubagentObserver {
   started(subagent: Subagent): void;
-  /** `usage` and `turns` are what was spent since the last call. */
-  progressed(id: string, progress: { usage: RoleUsage; turns: number; currentTool: string | null; at: number }): void;
+  progressed(id: string, progress: SubagentProgress): void;
   ended(id: string, ending: Ending & { sessionFile: string | undefined }): void;
   /** While the goal's own worker runs, the model may launch no other. */
   hasOwnWorker(): boolean;

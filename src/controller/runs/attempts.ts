@@ -5,6 +5,7 @@ import { OUTPUT_CHARS, truncate } from "../../text/strings.ts";
 import { StepInterrupted } from "../interruption.ts";
 import type { Step } from "../step.ts";
 import { Briefing, taskOf } from "./briefing.ts";
+import { cutOffNote } from "./cut-off-note.ts";
 import { runJob } from "./jobs.ts";
 import { Run } from "./run.ts";
 
@@ -28,10 +29,10 @@ export async function mainAttempt(step: Step, takeOver: boolean): Promise<void> 
   run.assertUnhindered(end);
   if (end.kind === "crashed") throw StepInterrupted.stop("worker_error", `${end.error} Restart Pi, then resume.`);
   if (run.cutOff) {
-    const values = { what: run.cutOff.during, seconds: step.goal.spec.limits.idleSec ?? 0 };
-    briefing.note({ text: prompt("stalled", values), summary: `a silent ${values.what} was ended` });
+    briefing.note(cutOffNote(step.goal, run.cutOff));
     throw new StepInterrupted({ kind: "stalled" });
   }
+  if (run.gate.lastReplyWasCut) briefing.note({ text: prompt("cut-reply"), summary: "the reply was cut" });
   followReport(step, run, briefing);
 }
 

@@ -1,6 +1,6 @@
 import type { Role } from "../../goal/state.ts";
 import type { RoleUsage } from "../../protocol/types.ts";
-import { addSpend, billed, NO_SPEND, type Spend } from "../ports/agents.ts";
+import { addSpend, billed, NO_SPEND, type Spend, spendEvents } from "../ports/agents.ts";
 import type { Step } from "../step.ts";
 
 /** Counts what one run spends, toward the goal and toward its worker. */
@@ -38,7 +38,7 @@ export class Meter {
 
   charge(spend: Spend): void {
     this.total = addSpend(this.total, spend);
-    if (this.#workerId) this.#step.workers.charge(this.#workerId, billed(spend), 0);
-    else this.#step.record({ type: "spent", role: this.#role, usage: billed(spend) });
+    if (this.#workerId) this.#step.workers.charge(this.#workerId, billed(spend), 0, spend.estimate !== undefined);
+    else this.#step.record(...spendEvents(this.#role, spend));
   }
 }

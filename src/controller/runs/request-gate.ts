@@ -9,6 +9,7 @@ import type { Meter } from "./meter.ts";
 export class RequestGate {
   /** What to throw for the refusal, once the run has ended. */
   refusal: unknown;
+  lastReplyWasCut = false;
   readonly #step: Step;
   readonly #meter: Meter;
   readonly #loops: LoopDetector;
@@ -26,7 +27,7 @@ export class RequestGate {
   /** Why the next request would be refused. */
   objection(now = Date.now()): StepInterrupted | undefined {
     const limit = requestBarrier(this.#step.goal, now);
-    const reason = firstReason(limit, stuckReason(this.#loops.stuckTurns));
+    const reason = firstReason(limit, stuckReason(this.#loops.stuckTurns, this.lastReplyWasCut));
     return reason && new StepInterrupted({ kind: limit ? "limit" : "stop", reason });
   }
 

@@ -1,7 +1,7 @@
 import { because } from "../../goal/reasons.ts";
-import { hasUnreadSteer, isLastRequest, requestBarrier } from "../../goal/rules.ts";
+import { CUT_REPLY, hasUnreadSteer, isLastRequest, requestBarrier } from "../../goal/rules.ts";
 import type { Role } from "../../goal/state.ts";
-import { joined, type Message, prompt } from "../../prompts/index.ts";
+import { joined, type Message, paragraphs, prompt } from "../../prompts/index.ts";
 import type { Running } from "../../protocol/types.ts";
 import { oneLine } from "../../text/strings.ts";
 import { StepInterrupted } from "../interruption.ts";
@@ -9,6 +9,7 @@ import type { AgentEvent, ReportTool, RequestKind, RunEnd, Supervisor } from "..
 import type { Effort, Step, StepRun } from "../step.ts";
 import type { Briefing } from "./briefing.ts";
 import { markBusy } from "./busy-mark.ts";
+import { noteForNextWorker } from "./cut-off-note.ts";
 import { LoopDetector } from "./loop-detector.ts";
 import { Meter } from "./meter.ts";
 import { RequestGate } from "./request-gate.ts";
@@ -26,7 +27,6 @@ export interface Assignment {
 
 /** One agent's run, of any role. It hands the agent's events to the gate, the meter, the watchdog and the loop detector. */
 export class Run implements Supervisor, StepRun {
-  reply = "";
   /** The input of its report tool, once it has called that. null if an answer was malformed. */
   report: unknown;
   /** Why the watchdog ended it. */
@@ -39,6 +39,7 @@ export class Run implements Supervisor, StepRun {
   readonly #abort = new AbortController();
   readonly #watchdog: Watchdog;
   readonly #loops: LoopDetector;
+  #text = "";
   #requestedAt = Infinity;
   #wasAskedToWrapUp = false;
 
@@ -50,6 +51,11 @@ export class Run implements Supervisor, StepRun {
     this.#watchdog = new Watchdog(role, timeoutSec);
     this.#loops = new LoopDetector(step, briefing !== undefined);
     this.gate = new RequestGate(step, this.meter, this.#loops);
+  }
+
+  /** Its last text. Stops quote this, so it begins by saying if the reply was cut. */
+  get reply(): string {
+    return this.gate.lastReplyWasCut ? `[${CUT_REPLY}] ${this.#text}`.trim() : this.#text;
   }
 
   get currentTool(): string | null {
@@ -97,7 +103,9 @@ export class Run implements Supervisor, StepRun {
     if (this.cutOff) return;
     this.cutOff = this.#watchdog.cutOffAt(this.#step.goal, now);
     if (this.cutOff?.by === "limit") this.gate.shut(now);
-    if (this.cutOff) this.#abort.abort();
+    if (!this.cutOff) return;
+    if (this.assignment.role === "worker" && this.assignment.briefing) this.#warnNextWorker(this.cutOff);
+    this.#abort.abort();
   }
 
   async admit(kind: RequestKind): Promise<boolean> {
@@ -133,7 +141,8 @@ export class Run implements Supervisor, StepRun {
         this.assignment.onLaunch?.(event);
         break;
       case "reply":
-        this.reply = event.text || this.reply;
+        if (event.ok) this.gate.lastReplyWasCut = event.isCut ?? false;
+        this.#text = event.text || this.#text;
         this.meter.countReply(event.spend);
         history.noteQuiet(this.#requestedAt, event.at);
         if (event.ok && goal.streaks.providerFaults > 0) this.#step.record({ type: "providerAnswered" });
@@ -160,6 +169,14 @@ export class Run implements Supervisor, StepRun {
     this.#loops.observe(event);
     if (event.type === "toolStart" || event.type === "toolEnd") markBusy(this.#step);
     if (workerId) workers.touch(workerId, this.currentTool);
+    // A subagent in the foreground has the id of the call that waits for it, and shows life through that call.
+    for (const id of this.#watchdog.callIds) workers.touch(id, null);
+  }
+
+  /** A worker that is ended leaves no report, so the next one would make the same call. */
+  #warnNextWorker(cutOff: CutOff): void {
+    const note = noteForNextWorker(this.#step.goal, cutOff);
+    if (note) this.#step.record({ type: "reported", text: paragraphs(note, this.reply || this.#step.goal.report) });
   }
 
   #isOver(): boolean {

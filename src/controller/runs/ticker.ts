@@ -1,26 +1,26 @@
-import { idleMsOf, requestBarrier } from "../../goal/rules.ts";
+import { idleMsOf, requestBarrier, toolMsOf } from "../../goal/rules.ts";
 import { usageOf } from "../../goal/state.ts";
 import type { Step } from "../step.ts";
+import { AwakeClock, TICK_MS } from "./awake-clock.ts";
 import { markBusy } from "./busy-mark.ts";
-
-const TICK_MS = 250;
+import { toolTimeNote } from "./cut-off-note.ts";
 
 /** While a goal is active: runs the watchdog over every role, and sends goal/progress. Returns its stop. */
 export function startTicker(currentStep: () => Step): () => void {
+  const clock = new AwakeClock();
   let lastSent = "";
   const tick = (): void => {
     const step = currentStep();
-    const { goal, workers, goingRuns: runs } = step;
+    const { goal, goingRuns: runs } = step;
     const now = Date.now();
-    for (const run of runs) run.checkClock(now);
-    const { idleSec } = goal.spec.limits;
-    const isSpent = requestBarrier(goal, now) !== undefined;
-    for (const [id, { owner, lastActivityAt }] of workers.subagents()) {
-      if (owner === "goal" && isSpent) void workers.stopSubagent(id, "stopped");
-      const isSilent = now - lastActivityAt >= idleMsOf(goal);
-      if (owner === "goal" && isSilent)
-        void workers.stopSubagent(id, "stalled", `It gave no output for ${idleSec} seconds.`);
+    const { asleepMs } = clock.read(now);
+    if (asleepMs > 0) {
+      step.workers.excuseSleep(asleepMs);
+      // Timers may have stood still, and a wait until a set time would end late.
+      step.ledger.changes.notify();
     }
+    for (const run of runs) run.checkClock(now);
+    checkSubagents(step, now);
     markBusy(step);
 
     const run = runs.at(-1);
@@ -38,4 +38,21 @@ export function startTicker(currentStep: () => Step): () => void {
   };
   let timer = setTimeout(tick, TICK_MS);
   return () => clearTimeout(timer);
+}
+
+/** Holds the runs that the model started with pi-subagents to the goal's limits. */
+function checkSubagents({ goal, workers, history }: Step, now: number): void {
+  const { idleSec, toolSec } = goal.spec.limits;
+  for (const [id, { owner, lastActivityAt, currentTool, toolSince = now }] of workers.subagents()) {
+    if (owner !== "goal") continue;
+    if (requestBarrier(goal, now)) {
+      void workers.stopSubagent(id, "stopped");
+    }
+    if (now - lastActivityAt >= idleMsOf(goal)) {
+      void workers.stopSubagent(id, "stalled", `It gave no output for ${idleSec} seconds.`);
+    } else if (currentTool && now - toolSince >= toolMsOf(goal)) {
+      history.briefing.note(toolTimeNote(goal, `${currentTool}, in the subagent ${id}`));
+      void workers.stopSubagent(id, "stalled", `A tool call ran for ${toolSec} seconds, which is the limit.`);
+    }
+  }
 }
