@@ -1,7 +1,7 @@
 import type { ExtensionUIContext, Theme } from "../pi/api.ts";
 import { Editor, getSelectListTheme, matchesKey, type TUI, truncateToWidth, wrapTextWithAnsi } from "../pi/tui.ts";
 
-const OPTIONS = { overlay: true, overlayOptions: { width: "90%", anchor: "center" } } as const;
+const OPTIONS = { overlay: true, overlayOptions: { width: "100%", anchor: "center" } } as const;
 const FRAME_COLUMNS = 4;
 const FRAME_ROWS = 10;
 

@@ -1,6 +1,6 @@
 import { approve, bash, hang, report, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
-import { eventually, FINISH, PIS, pidIn, workspace } from "../support/kit.ts";
+import { eventually, FINISH, fixture, PIS, pidIn, workspace } from "../support/kit.ts";
 import { lacksTmux, terminalPi } from "../support/terminal.ts";
 
 describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
@@ -57,6 +57,13 @@ describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
     await sees(/Replace the unfinished goal\?/);
     press("Down", "Enter");
     await sees(/^ ◆ 写文档\n.*\/\$7.5$/m);
+  });
+
+  test("calls the person back when another extension asks them something", async () => {
+    const space = await workspace({ pi, script: { main: [write("a", "")] } });
+    const { type, notifications } = await terminalPi(space, ["-e", fixture("ask-first")]);
+    await type("/goal Run it");
+    await eventually(() => expect(notifications()).toEqual(["Goal needs you;Run it: Allow this write?"]));
   });
 
   test("asks before a slip costs anything, offers the project's tests, and calls the person back", async () => {

@@ -1,6 +1,6 @@
-import { call, hang, report } from "pi-goalctl/testing";
+import { call, hang, httpError, report } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
-import { command, PIS, root, runToEnd, testPi, workspace } from "../support/kit.ts";
+import { command, PIS, piEvent, root, runToEnd, testPi, workspace } from "../support/kit.ts";
 
 const NPM_PROJECT = { "package.json": '{"scripts": {"test": "test -f done"}}' };
 const SKILL = "---\nname: tidy\ndescription: Tidies code.\n---\nALWAYS SORT THE IMPORTS.\n";
@@ -51,6 +51,18 @@ describe.each(PIS)("Pi $version", (pi) => {
     });
   });
 
+  test("the widget marks an estimated cost, and says until when it waits for the provider", async () => {
+    const kit = await testPi({
+      pi,
+      args: ["--model", "scripted/free"],
+      settings: { retry: { enabled: false }, goal: { retryDelaysSec: [600] } },
+      script: { main: ({ index }) => (index === 0 ? "Not yet." : httpError(503, "Overloaded")) },
+    });
+    const waiting = piEvent(kit.client, ({ widgetLines }) => widgetLines?.some((line) => line.includes("waiting")));
+    await command(kit.client, "/goal Make it --check false");
+    expect((await waiting).widgetLines.join("\n")).toMatch(/waiting for the provider until .*\d\d:\d\d .* ~\$0/);
+  });
+
   test("the editor holds the whole spec, and a criterion can be mended or removed", async () => {
     let edit;
     const kit = await testPi({ pi, onDialog: ({ prefill }) => ({ value: edit(prefill) }) });
@@ -82,7 +94,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     const line = "/goal Make it --hidden-check 'echo SECRET-$((6 * 7)); false'";
     const args = ["-e", root(), "--goal-state-file", "state.json", "-p", line, "/goal status"];
     const { code, stdout, stderr } = await runToEnd(space, [...pi.command, ...args]);
-    const seen = { printed: stdout + stderr, state: space.read("state.json"), sent: space.model.requests.at(-1).fresh };
+    const seen = { printed: stdout + stderr, state: space.read("state.json"), sent: space.model.requests.at(-1).text };
     expect(code).toBe(4);
     expect(space.model.requests.at(-1).fresh).toMatch(/"hidden":true[\s\S]*"state":"unmet"/);
     for (const text of Object.values(seen)) {

@@ -1,7 +1,7 @@
 // Parts what follows a command into its text and its options. Whatever can be read in two ways is refused.
 import { type OptionRow, START_OPTIONS } from "../../text/option-table.ts";
 import { type GoalOptions, UsageError } from "../../text/options.ts";
-import { optionIn, QUOTE_IT } from "./flags.ts";
+import { optionIn, QUOTE_IT, SENTENCE_GOES_ON } from "./flags.ts";
 import { insideQuotes, type Word, wordsOf } from "./words.ts";
 
 /** With the options that only one command has. */
@@ -22,15 +22,22 @@ export interface Arguments {
 /** The values that can be several words long. */
 const FREE_TEXT = ["command", "text", "template"];
 const REST_OF_A_TIME = /^(\d\d:\d\d\S*|[ap]m|\d+(h|m|s|mins?)|(day|hour|hr|minute|min|second|sec)s?)$/i;
-/** No objective ends with such a word, and no command begins with one: the option stands within a sentence. */
-const ENDS_NO_SENTENCE = /^(an?|the|for|of|with|without|to|when|if|and|or|using|add|support)$/i;
-const BEGINS_NO_COMMAND =
-  /^(pass(es|ing)?|succeeds?|works?|fails?|is|are|does|should|must|to|in|on|and|or|the|so|that|when|flag|option|mode|green|clean|happy)[.,]?$/i;
+/** An option after such a word stands within a sentence. */
+const ENDS_NO_SENTENCE = /^(an?|the|for|of|with|without|to|when|if|and|or|using|add|implement)$/i;
 /** Programs that have an option with the name of one of ours. */
 const HAS_SUCH_AN_OPTION: Record<string, RegExp> = {
   check: /(fmt|format|prettier|black|isort|stylua|node|git diff|makemigrations|--)$/,
   base: /\bnx\b/,
 };
+
+/** Whether a command that was typed with no quotes may have taken in other words, or may go on after `nextOption`. */
+function isDoubtfulCommand(command: string, nextOption: string, isBeforeText: boolean): boolean {
+  const bare = command.replace(/\\.|"(?:\\.|[^"\\])*"|'[^']*'/g, "_");
+  const hasOpenQuote = /["']/.test(bare);
+  const hasProse = /\p{L}[.,]$|\s(and|but|please|without)\s/u.test(bare);
+  const hasObjective = isBeforeText && /\s\p{Lu}\p{Ll}+\s\p{Ll}/u.test(bare);
+  return hasOpenQuote || hasProse || hasObjective || HAS_SUCH_AN_OPTION[nextOption]?.test(bare) === true;
+}
 
 function store(options: TypedOptions, { name, repeats }: OptionRow, value?: string): void {
   const key = name.replace(/^no-/, "").replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
@@ -95,6 +102,8 @@ class Reader {
       store(this.options, row, this.#readValue(row, word));
       return;
     }
+    if (ENDS_NO_SENTENCE.test(this.#textAt(this.#next - 1)))
+      throw new UsageError(`--${row.name} stands within a sentence. ${QUOTE_IT}`);
     store(this.options, row);
     this.#next++;
   }
@@ -114,7 +123,7 @@ class Reader {
     }
     if (/^["'“‘`]/.test(first.text)) throw new UsageError(`The quote after --${row.name} is not closed.`);
     const isInSentence =
-      ENDS_NO_SENTENCE.test(wordBefore) || (row.value === "command" && BEGINS_NO_COMMAND.test(first.text));
+      ENDS_NO_SENTENCE.test(wordBefore) || (row.value === "command" && SENTENCE_GOES_ON.test(first.text));
     if (isInSentence && !/^\$?\d/.test(first.text))
       throw new UsageError(`--${row.name} stands within a sentence. ${QUOTE_IT} Otherwise put its value in quotes.`);
     if (FREE_TEXT.includes(row.value ?? "")) return this.#readFreeText(row, first);
@@ -130,12 +139,8 @@ class Reader {
     const isBeforeText = this.texts.length === 0;
     const mayHoldText = isBeforeText && this.#needsText && this.options.file === undefined;
     const value = this.#readWhile(first, ({ text }, gap) => !gap.includes("\n") && !(mayHoldText && text === "--"));
-    const isCommand = kind === "command";
-    const holdsSentence = isBeforeText && isCommand && /\s\p{Lu}\p{Ll}+\s\p{Ll}/u.test(value);
     const nextOption = this.#optionAt(this.#next)?.name ?? "";
-    const mayGoOn = isCommand && HAS_SUCH_AN_OPTION[nextOption]?.test(value);
-    const hasOpenQuote = isCommand && value.replaceAll('\\"', "").split('"').length % 2 === 0 && !value.includes("'");
-    if ((mayHoldText && /\s/.test(value)) || holdsSentence || mayGoOn || hasOpenQuote)
+    if ((mayHoldText && /\s/.test(value)) || (kind === "command" && isDoubtfulCommand(value, nextOption, isBeforeText)))
       throw new UsageError(`It is not clear where the value of --${name} ends. Put it in quotes: --${name} "…".`);
     return value;
   }
@@ -152,5 +157,6 @@ export function parseArguments(typed: string, rows = START_OPTIONS, needsText = 
       `${shown} stands apart from the text before it. Put an option's value in quotes, or begin with -- to have all that follows taken as text.`,
     );
   }
+  if (/^(&&|\|\|?|;)\s/.test(text)) throw new UsageError("Put the whole of a command in one pair of quotes.");
   return { text, options: reader.options };
 }

@@ -4,10 +4,13 @@ import { UsageError } from "../../text/options.ts";
 import { isWithin } from "./words.ts";
 
 const NAMES = START_OPTIONS.map(({ name }) => name).join("|");
-/** An option after the wrong dash, or one that a stray apostrophe has swallowed. */
-const MISTYPED = new RegExp(String.raw`^(?:[-–—]|[–—]-|---)(?:${NAMES})(?:=|$)|^'.*\s--(?:${NAMES})\s.*\s'`, "su");
+/** An option after the wrong dash. */
+const MISTYPED = new RegExp(`^(?:[-–—]|[–—]-|---)(?:${NAMES})(?:=|$)`);
 const ARTICLE = /^(an?|the|new|its|our)$/i;
 const NAMES_A_FLAG = /^(flags?|options?|switch|arguments?|parameters?)\b/i;
+/** What follows a flag in a sentence, and is no option's value. */
+export const SENTENCE_GOES_ON =
+  /^(pass(es|ing)?|succeeds?|works?|fails?|is|are|does|should|must|to|in|on|and|or|the|so|that|when|flag|option|mode|support|green|clean|happy)[.,]?$/i;
 
 /** Names that people guess. To take one for a part of the objective would drop a limit or a check. */
 const GUESSES: Record<string, string> = {
@@ -18,9 +21,14 @@ const GUESSES: Record<string, string> = {
   "max-iterations": "attempts",
   deadline: "for",
   until: "for",
+  timeout: "for",
+  "max-turns": "attempts",
   verify: "check",
   criteria: "criterion",
 };
+
+/** goalctl has these, and /goal does not. */
+const SHELL_ONLY = ["model", "pipeline", "backlog", "detach"];
 
 export const QUOTE_IT = "If it belongs to the text, put it in quotes or backticks.";
 
@@ -41,17 +49,19 @@ export function optionIn(
   around: { before: string; after: string },
   rows: OptionRow[],
 ): OptionRow | undefined {
-  if (!/^[-–—']/.test(word) || (ARTICLE.test(around.before) && NAMES_A_FLAG.test(around.after))) return undefined;
+  if (!/^[-–—]/.test(word) || (ARTICLE.test(around.before) && NAMES_A_FLAG.test(around.after))) return undefined;
   if (MISTYPED.test(word)) {
     const shown = JSON.stringify(word.slice(0, 40));
-    throw new UsageError(`${shown} looks like a mistyped option, or has an open quote. ${QUOTE_IT}`);
+    throw new UsageError(`${shown} looks like a mistyped option. ${QUOTE_IT}`);
   }
   const [, name, ending] = /^--([a-z][\w-]*)(.?)/is.exec(word) ?? [];
   if (!name) return undefined;
   const row = rows.find((known) => known.name === name);
   if (row && (!ending || (ending === "=" && row.value))) return row;
   if (row) throw new UsageError(`${JSON.stringify(word.slice(0, 40))} looks like --${name}, mistyped. ${QUOTE_IT}`);
-  if (START_OPTIONS.some((known) => known.name === name))
+  const isOurs = START_OPTIONS.some((known) => known.name === name);
+  if (!isOurs && SENTENCE_GOES_ON.test(around.after)) return undefined;
+  if (isOurs || SHELL_ONLY.includes(name))
     throw new UsageError(`--${name} is not an option of this command. ${QUOTE_IT}`);
   const meant = meantBy(name, [...rows, ...START_OPTIONS]);
   if (meant) throw new UsageError(`Unknown option --${name}. Did you mean --${meant}? ${QUOTE_IT}`);

@@ -24,6 +24,9 @@ const CONTROL_WORDS =
   wordList(`stop cancel abort kill quit exit end off done finish finished show continue reset restart
   retry undo revert roll delete remove drop forget skip merge apply approve reject wait hold progress info history go
   yes no y n ok okay unpause never nevermind what what's how how's`);
+/** Speaks of the goal itself, whatever follows. */
+const ABOUT_THE_GOAL =
+  /^(stop|cancel|abort|pause|continue|retry|clear|discard|undo)(,|\s+(it|and|(the|this|my) (current )?goal)\b)/i;
 /** Words that name no work. */
 const FILLER = wordList(`it its it's this that the a my our all everything goal goals task work working job run loop
   attempt attempts change changes result current last latest previous now please pls for on to with of me up back again
@@ -90,10 +93,11 @@ export function doubtAbout(objective: string, standing: Standing): string | unde
   const near = SUBCOMMANDS.find((name) => name === first) ?? SUBCOMMANDS.find((name) => isWithin(1, first, name));
   const namesNoWork = (word: string): boolean =>
     FILLER.has(word) || CONTROL_WORDS.has(word) || isSubcommand(word) || SNAPSHOT.test(word);
-  if (others.every(namesNoWork) && (near || !first || first.startsWith("-") || namesNoWork(first)))
+  const isAllControl = others.every(namesNoWork) && (near || first.startsWith("-") || !first || namesNoWork(first));
+  if (isAllControl || ABOUT_THE_GOAL.test(objective))
     return near && near !== "start"
       ? `Did you mean /goal ${near}?`
-      : "That names no work. /goal help lists the commands.";
+      : "It reads like a command. /goal help lists the commands.";
   if (first === "reopen" && standing === "complete") return "To reopen the complete goal: /goal reopen -- <message>.";
   const goesOn = near === "resume" || near === "reopen" || (first === "edit" && !OBJECT.test(rest));
   if (near === "steer" || (goesOn && (MESSAGE.test(rest) || (standing === "complete" && first === near)))) {

@@ -1,6 +1,6 @@
 // Splits what was typed into words, and tells a slip of the fingers from another word.
 
-const QUOTED = String.raw`"(?:\\.|[^"\\])*"|'(?:[^']|'(?=\p{L}))*'|“[^“”]*”|‘[^‘’]*’|\x60[^\x60]*\x60`;
+const QUOTED = String.raw`"(?:\\.|[^"\\])*"|'(?:[^']|(?<=\p{L})'(?=\p{L}))*'|“[^“”]*”|‘[^‘’]*’|\x60[^\x60]*\x60`;
 const CODE_BLOCK = String.raw`\x60{3}[\s\S]*?\x60{3}`;
 /** A quote counts only at the edge of a word, so that an apostrophe opens none. */
 const WORD = new RegExp(String.raw`${CODE_BLOCK}|(?:--[\w-]+=|\()?(?:${QUOTED})(?=[\s.,;:!?)]|$)|\S+`, "gu");
