@@ -139,6 +139,8 @@ describe("subcommands", () => {
     "settings page",
     "stop the memory leak",
     "fix it",
+    "Run it",
+    "Complete the task",
   ])("%j is an objective, whatever goal there is", (line) =>
     expect(STANDINGS.map((standing) => reading(line, standing))).toEqual(["objective", "objective", "objective"]),
   );
@@ -154,6 +156,8 @@ describe("subcommands", () => {
     "start again",
     "undo last attempt",
     "how is it going?",
+    "are you done?",
+    "stop the task",
     "resme --cost 5",
     "--cost 5 resume",
     "accept 3f2a91bc",

@@ -20,15 +20,14 @@ const SNAPSHOT = /^(\d+|[\da-f]{7,64})$/;
 const ROLLBACK = /^(to )?(attempt )?(\d+|[\da-f]{7,64})( --\S+)?$/;
 
 /** What people type to control a goal, besides the subcommands. */
-const CONTROL_WORDS =
-  wordList(`stop cancel abort kill quit exit end off done finish finished show continue reset restart
+const CONTROL_WORDS = wordList(`stop cancel abort kill quit exit end off done finished show continue reset restart
   retry undo revert roll delete remove drop forget skip merge apply approve reject wait hold progress info history go
   yes no y n ok okay unpause never nevermind what what's how how's`);
 /** Speaks of the goal itself, whatever follows. */
 const ABOUT_THE_GOAL =
-  /^(stop|cancel|abort|pause|continue|retry|clear|discard|undo)(,|\s+(it|and|(the|this|my) (current )?goal)\b)/i;
+  /^(stop|cancel|abort|pause|continue|retry|clear|discard|undo)(,|\s+(it|and|(the|this|my) (current )?goal)\b|\s+(the |this )?(task|work|job)$)/i;
 /** Words that name no work. */
-const FILLER = wordList(`it its it's this that the a my our all everything goal goals task work working job run loop
+const FILLER = wordList(`it its it's this that the a my our all everything goal goals working run loop
   attempt attempts change changes result current last latest previous now please pls for on to with of me up back again
   ahead and just right here is are you we doing going yet mind as anyway so far thanks`);
 
@@ -91,9 +90,10 @@ export function doubtAbout(objective: string, standing: Standing): string | unde
   const [first = "", ...others] = plainWords(objective);
   const rest = objective.replace(/^\S*\s*/, "");
   const near = SUBCOMMANDS.find((name) => name === first) ?? SUBCOMMANDS.find((name) => isWithin(1, first, name));
-  const namesNoWork = (word: string): boolean =>
-    FILLER.has(word) || CONTROL_WORDS.has(word) || isSubcommand(word) || SNAPSHOT.test(word);
-  const isAllControl = others.every(namesNoWork) && (near || first.startsWith("-") || !first || namesNoWork(first));
+  const isControl = (word: string): boolean => CONTROL_WORDS.has(word) || isSubcommand(word);
+  const namesNoWork = (word: string): boolean => isControl(word) || FILLER.has(word) || SNAPSHOT.test(word);
+  const beginsAsCommand = near || !first || first.startsWith("-") || isControl(first);
+  const isAllControl = others.every(namesNoWork) && (beginsAsCommand || (FILLER.has(first) && others.some(isControl)));
   if (isAllControl || ABOUT_THE_GOAL.test(objective))
     return near && near !== "start"
       ? `Did you mean /goal ${near}?`
