@@ -1,6 +1,6 @@
 // Sending the goal's prompts to Pi, and telling them from the user's.
 import type { ChatObserver, RunOrigin } from "../controller/ports/agents.ts";
-import type { Message } from "../prompts/index.ts";
+import { joined, type Message } from "../prompts/index.ts";
 import { customMessage, type ExtensionAPI, IS_LEGACY } from "./api.ts";
 import type { Lifecycle } from "./lifecycle.ts";
 
@@ -23,6 +23,8 @@ export class Prompts {
   #userSpoke = { at: 0, starts: 0 };
   /** Pi 0.73.1 applies other extensions' additions to the system prompt only for a user's message, so the first is one. */
   #firstPrompt: "due" | "sent" | "done" = IS_LEGACY ? "due" : "done";
+  /** Pi shows a user's message in full, so that one holds only the person's words. The instructions follow it. */
+  #instructions: Message | undefined;
 
   constructor(pi: ExtensionAPI, life: Lifecycle, listener: Listener) {
     this.#pi = pi;
@@ -34,12 +36,16 @@ export class Prompts {
     pi.on("before_agent_start", () => {
       this.run = { servesUser: false, beganAt: Date.now() };
       if (this.#firstPrompt === "due") this.#firstPrompt = "done";
-      const news = listener.runBegins();
+      const news = joined(this.#takeInstructions(), listener.runBegins());
       return news && { message: customMessage(news) };
     });
     pi.on("message_start", ({ message }) => {
-      if (message.role === "user" && this.#firstPrompt === "sent") this.#firstPrompt = "done";
-      else if (message.role === "user") this.#arrivals.push({ from: "user" });
+      if (message.role === "user" && this.#firstPrompt === "sent") {
+        this.#firstPrompt = "done";
+        // Pi queued the message behind a run, which raises no before_agent_start.
+        const late = this.#takeInstructions();
+        if (late) this.steer(late);
+      } else if (message.role === "user") this.#arrivals.push({ from: "user" });
       else if (message.role === "custom" && message.customType.startsWith("subagent")) {
         this.#arrivals.push({ from: "subagents", ids: JSON.stringify(message).match(RUN_IDS) ?? [] });
       }
@@ -69,9 +75,11 @@ export class Prompts {
     this.#flushPosts();
     if (this.#firstPrompt === "due") {
       this.#firstPrompt = "sent";
-      this.#pi.sendUserMessage(message.text, { deliverAs: "followUp" });
+      this.#instructions = message.summary ? message : undefined;
+      this.#pi.sendUserMessage(message.summary || message.text, { deliverAs: "followUp" });
     } else {
       this.#firstPrompt = "done";
+      this.#instructions = undefined;
       this.#pi.sendMessage(customMessage(message), { triggerTurn: true });
     }
   }
@@ -87,6 +95,12 @@ export class Prompts {
     this.#posts.push(message);
     if (!life.isBusy) this.#flushPosts();
     else void life.changes.until(() => !life.isBusy).then(() => this.#flushPosts());
+  }
+
+  #takeInstructions(): Message | undefined {
+    const instructions = this.#instructions;
+    this.#instructions = undefined;
+    return instructions;
   }
 
   #flushPosts(): void {

@@ -50,7 +50,26 @@ export function totalsOfResults(results: { usage?: SubagentUsage }[]): SubagentT
   return sum(results.flatMap(({ usage }) => (usage ? [totalOf(usage)] : [])));
 }
 
-export function totalsOfSteps(ctx: ExtensionContext, steps: SubagentStep[]): SubagentTotals {
+/** Of a background run that is still going. Its own totals lead where its steps are runs of their own. */
+export function totalsOfStatus(
+  ctx: ExtensionContext,
+  status: {
+    steps?: SubagentStep[];
+    turnCount?: number;
+    totalTokens?: { total: number };
+    totalCost?: { costUsd: number };
+  },
+): SubagentTotals {
+  const { tokens, costUsd, isEstimated } = totalsOfSteps(ctx, status.steps ?? []);
+  return {
+    tokens: Math.max(tokens, status.totalTokens?.total ?? 0),
+    costUsd: Math.max(costUsd, status.totalCost?.costUsd ?? 0),
+    turns: status.turnCount ?? 0,
+    isEstimated,
+  };
+}
+
+function totalsOfSteps(ctx: ExtensionContext, steps: SubagentStep[]): SubagentTotals {
   const totals = steps.map(({ tokens = { input: 0, output: 0 }, turnCount = 0, resolvedModel }) => {
     const model = resolvedModel ? ctx.modelRegistry.find(resolvedModel.provider, resolvedModel.model) : ctx.model;
     return totalOf({ ...tokens, turns: turnCount }, pricesOf(model));

@@ -5,6 +5,9 @@ import { AwakeClock, TICK_MS } from "./awake-clock.ts";
 import { markBusy } from "./busy-mark.ts";
 import { toolTimeNote } from "./cut-off-note.ts";
 
+/** So that a host which attaches during a long command learns of it. */
+const REPEAT_MS = 3000;
+
 /** While a goal is active: runs the watchdog over every role, and sends goal/progress. Returns its stop. */
 export function startTicker(currentStep: () => Step): () => void {
   const clock = new AwakeClock();
@@ -26,7 +29,8 @@ export function startTicker(currentStep: () => Step): () => void {
     const run = runs.at(-1);
     const [currentTool, workerId] = [run?.currentTool ?? null, run?.workerId ?? null];
     const running = step.runningCheck ?? runs.findLast((going) => going.running)?.running ?? null;
-    const news = JSON.stringify([goal.spent, goal.turns, currentTool, workerId, running]);
+    const repeats = running && Math.floor((now - Date.parse(running.since)) / REPEAT_MS);
+    const news = JSON.stringify([goal.spent, goal.turns, currentTool, workerId, running, repeats]);
     if (news !== lastSent && !step.signal.aborted) {
       step.ledger.announce({
         method: "goal/progress",
