@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { deflateSync } from "node:zlib";
 import { isPiProgram } from "./api.ts";
 import { EXTENSION_OPTIONS, names, type Option, PATH_OPTIONS, PROMPT_OPTIONS, parseOptions } from "./arguments.ts";
 
@@ -15,7 +16,9 @@ const HIDDEN = "PI_GOALCTL_ARGS";
 
 /** Runs in the child before Pi. It adds arguments where other users' `ps` does not show them, and sets the settings. */
 const PRELOAD = `data:text/javascript,${[
-  `const { args = [], settings, piModule } = JSON.parse(process.env.${HIDDEN} || "{}")`,
+  'import { inflateSync } from "node:zlib"',
+  `const packed = process.env.${HIDDEN}`,
+  'const { args = [], settings, piModule } = JSON.parse(packed && inflateSync(Buffer.from(packed, "base64")) || "{}")',
   `delete process.env.${HIDDEN}`,
   "process.argv.push(...args)",
   "if (settings) { const { SettingsManager } = await import(piModule)",
@@ -73,10 +76,9 @@ export function childCommand({ keepsApiKey, reportTool, args, resources }: Child
 
   const piModule = new URL("index.js", pathToFileURL(realpathSync(script))).href;
   const hidden = { args: inherited(keepsApiKey), settings: resources.settings, piModule };
-  return {
-    command: [process.execPath, "--import", PRELOAD, script, ...own],
-    env: { [HIDDEN]: JSON.stringify(hidden) },
-  };
+  // Linux allows 128 kB in one variable, which the paths of a large collection of skills can exceed.
+  const packed = deflateSync(JSON.stringify(hidden)).toString("base64");
+  return { command: [process.execPath, "--import", PRELOAD, script, ...own], env: { [HIDDEN]: packed } };
 }
 
 function withoutSecrets(args: string[]): string[] {

@@ -1,6 +1,8 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { bash, hang } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
-import { DONE, eventually, has, isAlive, pidIn, testPi } from "../support/kit.ts";
+import { command, DONE, eventually, fixture, has, isAlive, PIS, pidIn, testPi } from "../support/kit.ts";
 import { RUNNERS } from "../support/runners.ts";
 
 /** A plain job, a daemon, and a job whose tag cannot be read, as with Apple's programs on macOS. */
@@ -29,8 +31,8 @@ describe.each(RUNNERS)("Pi $pi.version, runner $runner", ({ pi, runner, extensio
   });
 
   test("a pause ends a shell that has no tag, before its next command", async () => {
-    const command = "exec env -i sh -c 'setsid sleep 600 & echo $! > below; echo $$ > shell; sleep 600; touch next'";
-    const kit = await testPi({ pi, extensions, script: { worker: [bash(command)] } });
+    const script = "exec env -i sh -c 'setsid sleep 600 & echo $! > below; echo $$ > shell; sleep 600; touch next'";
+    const kit = await testPi({ pi, extensions, script: { worker: [bash(script)] } });
     await kit.client.create(SPEC);
     const pids = [await pidIn(kit, "shell"), await pidIn(kit, "below")];
     await kit.client.pause();
@@ -51,4 +53,25 @@ describe.each(RUNNERS)("Pi $pi.version, runner $runner", ({ pi, runner, extensio
     }
     await allEnd(pids);
   });
+});
+
+test.each(PIS)("Pi $version keeps a child for each folder, which reads that folder as it then is", async (pi) => {
+  const files = { "../a/AGENTS.md": "First task", "../b/file": "", "../c/file": "" };
+  const kit = await testPi({ pi, files, extensions: [fixture("jobs-in-folders")], script: { worker: () => "Done." } });
+  const folder = (name) => join(kit.cwd, "..", name);
+  const pidsOfJobsIn = async (...names) =>
+    JSON.parse(await command(kit.client, `/jobs ${names.map(folder).join(" ")}`));
+  const [a, b, c] = await pidsOfJobsIn("a", "b", "c");
+  expect(await pidsOfJobsIn("c", "b", "a")).toEqual([c, b, a]);
+
+  kit.write("../a/AGENTS.md", "Second task");
+  expect(await pidsOfJobsIn("a")).toEqual([a]);
+  expect(kit.model.requests.at(-1).text).toContain("Second task");
+
+  rmSync(folder("b"), { recursive: true });
+  kit.write("../b/file", "");
+  const [anew] = await pidsOfJobsIn("b");
+  expect([typeof anew, anew === b]).toEqual(["number", false]);
+  await pidsOfJobsIn();
+  expect([a, b, c, anew].filter(isAlive)).toEqual([]);
 });
