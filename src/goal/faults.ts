@@ -30,7 +30,7 @@ const SHORTEST_WINDOW_MS = 60_000;
 const SPARE_WINDOWS = 3;
 
 const FILE_ERROR = /^E[A-Z]+: [^,]+, (open|write|mkdir|close)\b/;
-const STATUS = /^(?:[\w ]+ \()?([45]\d\d)\b|\bcode\\?": ?([45]\d\d)\b/;
+const STATUS = /^(?:[\w ]+ \()?([45]\d\d)\b|"(?:status_)?code\\?": ?([45]\d\d)\b/;
 const NO_MONEY =
   /insufficient.?(quota|credit|funds|balance)|(credit|available) balance|out of (budget|credits|extra usage)|credits are depleted|spending (cap|limit)|payment required/i;
 /** Providers use these words both for an empty account and for a limit that passes in seconds. */

@@ -7,8 +7,12 @@ const DELAY =
 /** A time with no zone is left alone, since the provider's zone is not known. */
 const MOMENT =
   /(?:resets?|try again|regain access) (?:at|on) (\d{4}-\d\d-\d\d)(?:T| at | )([\d:.]+) ?(Z|UTC|[+-]\d\d:\d\d)/i;
+/** Codex's own field, in seconds since 1970. */
+const RESETS_AT = /"resets_at": ?(\d+)/;
 
 export function statedResetTime(error: string, now: number): number | undefined {
+  const resetsAtSec = RESETS_AT.exec(error)?.[1];
+  if (resetsAtSec) return Number(resetsAtSec) * 1000;
   const phrase = DELAY.exec(error)?.[1]?.toLowerCase().replace("milli", "ms").replace("month", "");
   const parts = [...(phrase ?? "").matchAll(/([\d.]+) ?(ms|[smhd])/g)];
   if (parts.length > 0) {

@@ -1,11 +1,19 @@
 // What Pi knows of a failed request, and what it will do about it.
 import * as ai from "@mariozechner/pi-ai";
 import type { Fault } from "../goal/faults.ts";
-import type { ExtensionAPI } from "./api.ts";
+import { type ExtensionAPI, IS_LEGACY } from "./api.ts";
 
 interface Failure {
   stopReason: string;
   errorMessage?: string;
+}
+
+/** How Codex fails a request over its WebSocket, where there is no HTTP response. */
+interface ErrorEvent {
+  type?: string;
+  status?: unknown;
+  status_code?: unknown;
+  error?: { resets_at?: unknown };
 }
 
 /** Only the current line of Pi exports its rule. */
@@ -35,6 +43,18 @@ export function watchFaults(pi: ExtensionAPI): (message: Failure) => Fault | und
   pi.on("after_provider_response", ({ status, headers }) => {
     response = status >= 400 ? { status, resetAt: resetTime(headers) } : {};
   });
+  // Pi 0.73.1 puts the whole event in the error's text. The current line keeps only its message.
+  if (!IS_LEGACY) {
+    pi.on("provider_stream_event", ({ data }) => {
+      const event = data as ErrorEvent | null;
+      if (event?.type !== "error") return;
+      const resetsAtSec = Number(event.error?.resets_at);
+      response = {
+        status: Number(event.status_code ?? event.status) || undefined,
+        resetAt: resetsAtSec * 1000 || undefined,
+      };
+    });
+  }
   return (message) => {
     const details = response;
     response = {};

@@ -14,8 +14,8 @@ export interface Reply {
   isCut?: boolean;
   /** The provider's own word for why the reply ended, such as Gemini's `MALFORMED_FUNCTION_CALL`. */
   finishReason?: string;
-  /** The stream begins, with `text`, and then fails with this message. */
-  streamError?: string;
+  /** The stream begins, with `text`, and then fails with this message, or with this event as it is. */
+  streamError?: string | object;
   delayMs?: number;
   /** The reply begins to stream, and ends only when this resolves. */
   until?: Promise<unknown>;

@@ -111,13 +111,17 @@ describe.each(PIS.flatMap((pi) => APIS.map((api) => ({ pi, api }))))("Pi $pi.ver
 });
 
 describe.each(PIS)("Pi $version", (pi) => {
-  test("a Codex usage window is waited out, and a pause ends the wait", async () => {
-    const limit = { type: "usage_limit_reached", plan_type: "plus", resets_at: inMinutes(42) };
-    const script = { worker: () => httpError(429, "Limit", {}, limit) };
+  test.each([
+    ["an HTTP response", (limit) => httpError(429, limit.message, {}, limit)],
+    ["its WebSocket's event", (limit) => ({ streamError: { type: "error", error: limit, status_code: 429 } })],
+  ])("a usage window that Codex names in %s is waited out, and a pause ends the wait", async (_, reply) => {
+    const message = "The usage limit has been reached";
+    const limit = { type: "usage_limit_reached", message, plan_type: "plus", resets_at: inMinutes(42) };
+    const script = { worker: () => reply(limit) };
     const { client } = await testPi({ pi, api: "openai-codex-responses", script });
     await client.create({ ...DONE, mode: "worker" });
     const { waitingFor } = await goalWhere(client, (goal) => goal.waitingFor || goal.reason);
-    expect(waitingFor).toMatchObject({ kind: "provider", note: expect.stringContaining("(plus plan)") });
+    expect(waitingFor).toMatchObject({ kind: "provider", note: expect.stringContaining("usage limit") });
     expect(Math.abs(Date.parse(waitingFor.until) / 1000 - limit.resets_at)).toBeLessThan(60);
     expect((await client.pause()).goal).toMatchObject({ status: "paused", waitingFor: null });
   });
@@ -147,10 +151,14 @@ describe.each(PIS)("Pi $version", (pi) => {
   });
 });
 
-test.runIf(CURRENT)("the reset time in Anthropic's headers is waited for", async () => {
-  const main = () => httpError(429, "This request would exceed your account's rate limit.", { "retry-after": "7200" });
-  const { client } = await testPi({ pi: CURRENT, api: "anthropic-messages", script: { main } });
-  await client.create(DONE);
+test.runIf(CURRENT)("the running Pi's own retry rule is asked, and the reset in a header is waited for", async () => {
+  const kit = await testPi({ pi: CURRENT, api: "anthropic-messages", settings: NO_PI_RETRIES });
+  const { client } = kit;
+  // No rule but the current Pi's takes this 400 for a passing fault.
+  expect((await play(kit, [httpError(400, "schema_enforcement_failed"), ...FINISH])).goal.status).toBe("complete");
+
+  kit.model.script.main = () => httpError(429, "This would exceed your rate limit.", { "retry-after": "7200" });
+  await client.create({ ...DONE, replace: true });
   const { waitingFor } = await goalWhere(client, (goal) => goal.waitingFor);
   expect((Date.parse(waitingFor.until) - Date.now()) / 60_000).toBeCloseTo(120, 0);
 });

@@ -50,7 +50,8 @@ export async function sendReply(
   }
   const answer = answerOf(reply, nextCallId);
   const opening = serverSentEvents(format.opening(answer));
-  const closing = serverSentEvents(streamError === undefined ? format.closing(answer) : format.failure(streamError));
+  const failure = typeof streamError === "string" ? format.failure(streamError) : streamError && [streamError];
+  const closing = serverSentEvents(failure ?? format.closing(answer));
   response.writeHead(200, { "content-type": "text/event-stream" });
   if (until) {
     response.write(opening);
