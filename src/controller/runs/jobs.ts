@@ -73,15 +73,8 @@ export async function runJob(step: Step, order: JobOrder): Promise<Run> {
 function endingOf(step: Step, run: Run, end: RunEnd): Ending {
   const note = (run.report as { note?: string } | undefined)?.note;
   const output = [run.reply, note].filter(Boolean).join("\n\n");
-  if (run.cutOff?.by === "silence") {
-    return { state: "stalled", output, error: `It gave no output for ${step.goal.spec.limits.idleSec} seconds.` };
-  }
-  if (run.cutOff?.by === "timeout") {
-    return {
-      state: "failed",
-      output,
-      error: `It timed out, with no answer after ${run.assignment.timeoutSec} seconds.`,
-    };
+  if (run.cutOff && run.cutOff.by !== "limit") {
+    return { state: run.cutOff.by === "timeout" ? "failed" : "stalled", output, error: run.cutOff.message };
   }
   if (step.signal.aborted || run.gate.hasRefused || end.kind === "aborted")
     return { state: "stopped", output, error: null };

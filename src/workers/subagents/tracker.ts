@@ -3,8 +3,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Condition } from "../../async/condition.ts";
 import type { Ending, SubagentObserver } from "../../controller/ports/agents.ts";
+import { watchCpu } from "../../os/cpu-time.ts";
 import { startTimeOf } from "../../os/processes.ts";
 import { type ExtensionAPI, type ExtensionContext, textOf } from "../../pi/api.ts";
+import {
+  type SubagentStep,
+  type SubagentTotals,
+  type SubagentUsage,
+  totalsOfResults,
+  totalsOfStatus,
+} from "../../pi/subagent-spend.ts";
 import { ask } from "./bus.ts";
 
 const POLL_MS = 500;
@@ -22,7 +30,7 @@ export interface StartedEvent {
 }
 
 interface ChildResult {
-  usage?: { input: number; output: number; cacheWrite: number; cost: number; turns: number };
+  usage?: SubagentUsage;
   sessionFile?: string;
   error?: string;
 }
@@ -44,7 +52,7 @@ interface Status {
   turnCount?: number;
   totalTokens?: { total: number };
   totalCost?: { costUsd: number };
-  steps?: { lastActivityAt?: number }[];
+  steps?: (SubagentStep & { lastActivityAt?: number })[];
 }
 
 interface Totals {
@@ -57,11 +65,12 @@ interface Run {
   reported: Totals;
   activeAt: number;
   isStopping: boolean;
-  timer?: NodeJS.Timeout;
+  stopWatching?: () => void;
 }
 
 export class SubagentTracker {
   readonly #pi: ExtensionAPI;
+  readonly #ctx: ExtensionContext;
   readonly #observer: SubagentObserver;
   readonly #sessionIds: (string | undefined)[];
   readonly #runs = new Map<string, Run>();
@@ -70,6 +79,7 @@ export class SubagentTracker {
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, observer: SubagentObserver) {
     this.#pi = pi;
+    this.#ctx = ctx;
     this.#observer = observer;
     this.#sessionIds = [ctx.sessionManager.getSessionFile(), ctx.sessionManager.getSessionId()];
     this.#unsubscribe = pi.events.on("subagent:async-complete", (payload) => {
@@ -99,7 +109,7 @@ export class SubagentTracker {
 
   close(): void {
     this.#unsubscribe();
-    for (const { timer } of this.#runs.values()) clearInterval(timer);
+    for (const run of this.#runs.values()) run.stopWatching?.();
     this.#runs.clear();
   }
 
@@ -118,14 +128,19 @@ export class SubagentTracker {
     if (this.#runs.has(id)) return;
     const run = this.#begin(id, role, pid ?? null, () => ask(this.#pi, "stop", { id }));
     let aliveAt = Date.now();
-    run.timer = setInterval(() => {
-      const { lastActivityAt = 0, currentTool, turnCount, totalTokens, totalCost, steps = [] } = readStatus(asyncDir);
+    const isBusy = (): void => {
+      run.activeAt = Date.now();
+    };
+    const stopCpuWatch = pid ? watchCpu(pid, isBusy) : undefined;
+    run.stopWatching = () => {
+      clearInterval(timer);
+      stopCpuWatch?.();
+    };
+    const timer = setInterval(() => {
+      const status = readStatus(asyncDir);
+      const { lastActivityAt = 0, currentTool, steps = [] } = status;
       run.activeAt = Math.max(run.activeAt, lastActivityAt, ...steps.map((step) => step.lastActivityAt ?? 0));
-      this.#report(
-        id,
-        { tokens: totalTokens?.total ?? 0, costUsd: totalCost?.costUsd ?? 0, turns: turnCount ?? 0 },
-        currentTool,
-      );
+      this.#report(id, totalsOfStatus(this.#ctx, status), currentTool);
       if (!pid || startTimeOf(pid)) aliveAt = Date.now();
       else if (Date.now() - aliveAt > DEAD_MS)
         this.#end(id, "failed", undefined, "Its process ended without a result.");
@@ -142,7 +157,7 @@ export class SubagentTracker {
       };
       const run = this.#runs.get(toolCallId) ?? this.#begin(toolCallId, String(args?.agent ?? "subagent"), null, abort);
       run.activeAt = Date.now();
-      this.#report(toolCallId, totalsOf(partialResult.details.results));
+      this.#report(toolCallId, totalsOfResults(partialResult.details.results));
     });
     this.#pi.on("tool_execution_end", ({ toolCallId, isError, result }) => {
       if (!this.#runs.has(toolCallId)) return;
@@ -156,7 +171,7 @@ export class SubagentTracker {
     });
   }
 
-  #report(id: string, totals: Totals, currentTool?: string): void {
+  #report(id: string, totals: SubagentTotals, currentTool?: string): void {
     const run = this.#runs.get(id);
     if (!run) return;
     const more = (key: keyof Totals): number => {
@@ -165,14 +180,15 @@ export class SubagentTracker {
       return added;
     };
     const usage = { tokens: more("tokens"), costUsd: more("costUsd") };
-    this.#observer.progressed(id, { usage, turns: more("turns"), currentTool: currentTool ?? null, at: run.activeAt });
+    const spent = { usage, turns: more("turns"), isEstimated: totals.isEstimated };
+    this.#observer.progressed(id, { ...spent, currentTool: currentTool ?? null, at: run.activeAt });
   }
 
   #end(id: string, outcome: Ending["state"], output?: string, error?: string, results: ChildResult[] = []): void {
     const run = this.#runs.get(id);
     if (!run) return;
-    this.#report(id, totalsOf(results));
-    clearInterval(run.timer);
+    this.#report(id, totalsOfResults(results));
+    run.stopWatching?.();
     this.#runs.delete(id);
     const state = run.isStopping && outcome !== "completed" ? "stopped" : outcome;
     const cause =
@@ -180,17 +196,6 @@ export class SubagentTracker {
     this.#observer.ended(id, { state, output: output ?? null, error: cause, sessionFile: results[0]?.sessionFile });
     this.#changes.notify();
   }
-}
-
-function totalsOf(results: ChildResult[]): Totals {
-  const totals = { tokens: 0, costUsd: 0, turns: 0 };
-  for (const { usage } of results) {
-    if (!usage) continue;
-    totals.tokens += usage.input + usage.output + usage.cacheWrite;
-    totals.costUsd += usage.cost;
-    totals.turns += usage.turns;
-  }
-  return totals;
 }
 
 function readStatus(asyncDir: string | undefined): Status {
