@@ -114,14 +114,20 @@ function upToRepository(folder: string): string[] {
   return folders;
 }
 
-async function socketOf({ cwd = ".", env }: AttachOptions): Promise<string> {
+/** The Pis that run in `cwd`, or else nearest above it in its repository. */
+export async function runningIn({ cwd = ".", env }: AttachOptions): Promise<RunningPi[]> {
   const here = realpathSync(cwd);
   const folderOf = ({ session }: RunningPi): string =>
     existsSync(session.cwd) ? realpathSync(session.cwd) : session.cwd;
   const folders = upToRepository(here);
   const above = (await list({ env })).filter((pi) => folders.includes(folderOf(pi)));
   const nearest = Math.max(...above.map((pi) => folderOf(pi).length));
-  const choices = above.filter((pi) => folderOf(pi).length === nearest);
+  return above.filter((pi) => folderOf(pi).length === nearest);
+}
+
+async function socketOf(options: AttachOptions): Promise<string> {
+  const here = realpathSync(options.cwd ?? ".");
+  const choices = await runningIn(options);
   if (choices.length > 1) {
     throw new ConnectionError(
       `Several Pis run in ${here}. Choose one by its socket:\n${choices.map(describeRunning).join("\n")}`,

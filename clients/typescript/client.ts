@@ -53,6 +53,14 @@ export class GoalClient {
   readonly wait: Method<"goal/wait"> = this.#method("goal/wait");
   readonly skip: Method<"goal/skip"> = this.#method("goal/skip");
   readonly artifacts: Method<"goal/artifacts"> = this.#method("goal/artifacts");
+  readonly attempts: Method<"goal/attempts"> = this.#method("goal/attempts");
+  readonly diff: Method<"goal/diff"> = this.#method("goal/diff");
+  readonly rollback: Method<"goal/rollback"> = this.#method("goal/rollback");
+  readonly reopen: Method<"goal/reopen"> = this.#method("goal/reopen");
+  readonly accept: Method<"goal/accept"> = this.#method("goal/accept");
+  readonly discard: Method<"goal/discard"> = this.#method("goal/discard");
+  /** The project's goals. The package's own `list()` gives the running Pis instead. */
+  readonly list: Method<"goal/list"> = this.#method("goal/list");
   readonly workers: Method<"worker/status"> = this.#method("worker/status");
   readonly stopWorkers: Method<"worker/stop"> = this.#method("worker/stop");
 

@@ -25,14 +25,16 @@ export interface StartOptions extends CallOptions {
 
 const SESSION_CHANGES = ["new_session", "switch_session", "fork", "clone"];
 
+class ExtensionMissing extends ConnectionError {}
+
 /** Without the extension, Pi would send the channel's messages to a model. */
 async function assertExtension(pi: PiConnection): Promise<void> {
   const { commands } = await pi.request<{ commands: { name: string; source: string }[] }>({ type: "get_commands" });
   if (commands.some(({ name, source }) => name === CHANNEL && source === "extension")) return;
-  throw new ConnectionError(
-    commands.some(({ name }) => name.startsWith(`${CHANNEL}:`))
-      ? "Pi has loaded pi-goalctl twice. Remove one copy."
-      : "Pi has not loaded the pi-goalctl extension. Install it with `pi install`, or start Pi with `-e <its folder>`.",
+  if (commands.some(({ name }) => name.startsWith(`${CHANNEL}:`)))
+    throw new ConnectionError("Pi has loaded pi-goalctl twice. Remove one copy.");
+  throw new ExtensionMissing(
+    "Pi has not loaded the pi-goalctl extension. Install it with `pi install`, or start Pi with `-e <its folder>`.",
   );
 }
 
@@ -67,10 +69,11 @@ export async function start(options: StartOptions = {}): Promise<GoalClient> {
   try {
     return await GoalClient.connect({ ...channelOf(connection, stop), pid: child.pid }, { signal });
   } catch (error) {
-    const hasOwnCopy =
-      error instanceof ConnectionError && /"--goal-socket" conflicts with|pi-goalctl twice/.test(error.message);
-    if (loadExtension && hasOwnCopy) return start({ ...options, loadExtension: false });
-    throw error;
+    if (!loadExtension || !(error instanceof ConnectionError)) throw error;
+    // A Pi that has its own copy does not run with a second. If it has none, the first failure is the one to report.
+    return start({ ...options, loadExtension: false }).catch((second: unknown) => {
+      throw second instanceof ExtensionMissing ? error : second;
+    });
   } finally {
     signal?.removeEventListener("abort", giveUp);
   }

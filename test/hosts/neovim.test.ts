@@ -1,25 +1,25 @@
 import { spawnSync } from "node:child_process";
+import { write } from "pi-goalctl/testing";
 import { expect, test } from "vitest";
-import { DONE, FINISH, root, runToEnd, testPi } from "../support/kit.ts";
+import { DONE, FINISH, has, root, runToEnd, testPi } from "../support/kit.ts";
 
 const isMissing = spawnSync("nvim", ["--version"]).status !== 0 && !process.env.REQUIRE_ALL;
+
+/** Runs a fixture in Neovim, and resolves with what it printed. */
+async function inNeovim(kit, name) {
+  const script = `lua local ok, e = pcall(dofile, [[${root(`test/fixtures/${name}.lua`)}]]); io.stderr:write(e); os.exit(1)`;
+  const nvim = ["nvim", "--headless", "-u", root("examples/init.lua"), "-c", script];
+  const { stdout, stderr } = await runToEnd(kit, nvim, { env: { ...kit.env, PI_GOALCTL_CHECKOUT: root() } });
+  expect(stderr).toBe("");
+  return JSON.parse(stdout);
+}
 
 test.skipIf(isMissing)("Neovim attaches, steers, and shows status, workers and unmet criteria", async () => {
   const worker = ["Not yet.", { text: "Nearly.", ...FINISH[0] }, FINISH[1]];
   const kit = await testPi({ args: ["--goal-socket"], files: { "a.txt": "1\n2\n" }, script: { worker } });
   const criteria = [{ text: "It exists", check: "test -f done || { echo a.txt:2: missing; exit 1; }" }];
   await kit.client.create({ ...DONE, criteria, mode: "worker", start: false, limits: { attempts: 1 } });
-  const nvim = [
-    "nvim",
-    "--headless",
-    "-u",
-    root("examples/init.lua"),
-    "-c",
-    `lua local ok, e = pcall(dofile, [[${root("test/fixtures/neovim.lua")}]]); io.stderr:write(e); os.exit(1)`,
-  ];
-  const { stdout, stderr } = await runToEnd(kit, nvim, { env: { ...kit.env, PI_GOALCTL_CHECKOUT: root() } });
-  expect(stderr).toBe("");
-  expect(JSON.parse(stdout)).toMatchObject({
+  expect(await inNeovim(kit, "neovim")).toMatchObject({
     blocked: expect.stringContaining("goal: blocked 0/1 $0.00"),
     complete: expect.stringContaining("goal: complete 1/1"),
     quickfix: { file: expect.stringMatching(/a\.txt$/), line: 2, text: "c1 It exists: Exit 1. a.txt:2: missing" },
@@ -32,4 +32,20 @@ test.skipIf(isMissing)("Neovim attaches, steers, and shows status, workers and u
     completions: ["start", "status", "steer"],
   });
   expect(kit.model.requests[1].text).toContain('Call it "done" | 目标');
+});
+
+test.skipIf(isMissing)("Neovim lists, reopens, shows, rolls back, accepts and discards a goal's work", async () => {
+  const worker = [...FINISH, write("more", "x\n"), "Added."];
+  const kit = await testPi({ args: ["--goal-socket"], git: true, script: { worker } });
+  await kit.client.run({ ...DONE, id: "mine", mode: "worker", worktree: true });
+  expect(await inNeovim(kit, "neovim-work")).toEqual({
+    list: "mine complete $0.00: Make the file",
+    log: { filetype: "", lines: ["1 met $0.00: Finished.", "2 met $0.00: Added."] },
+    diff: { filetype: "diff", lines: expect.arrayContaining(["+++ b/more", "+x"]) },
+    rollback: expect.stringMatching(/^Files put back: 1. To undo this: :Goal rollback [\da-f]{12}$/),
+    refused: expect.stringContaining("unverified"),
+    accept: expect.stringMatching(/^Accepted as commit [\da-f]{12}\.$/),
+    discard: "Goal discarded.",
+  });
+  expect([has(kit, "done"), has(kit, "more")]).toEqual([true, false]);
 });

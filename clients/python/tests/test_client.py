@@ -95,3 +95,23 @@ def test_the_example(workspace):
     env = {**space.env, "PYTHONPATH": str(space.root / "clients/python/src")}
     output = subprocess.check_output([sys.executable, space.root / "examples/host.py"], cwd=space.cwd, env=env)
     assert output.decode().splitlines()[-1] == "complete"
+
+
+def test_reviews_undoes_and_brings_home_the_work(workspace):
+    more = [{"calls": [{"name": "write", "args": {"path": "more", "content": "x\n"}}]}, "Added."]
+    space = workspace(git=True, script={"worker": [*FINISH, *more]})
+
+    async def main():
+        async with await start(cwd=space.cwd, env=space.env) as client:
+            goal = await client.run(**DONE, mode="worker", worktree=True)
+            await client.reopen(message="Add more")
+            await client.wait()
+            assert [each["changedFiles"] for each in (await client.attempts())["attempts"]] == [["done"], ["more"]]
+            assert [file["path"] for file in (await client.diff(from_=1, to=2))["files"]] == ["more"]
+            assert (await client.rollback(to=1))["files"] == ["more"]
+            assert (await client.accept(unverified=True))["commit"]
+            assert sorted(os.listdir(space.cwd)) == [".git", "done"]
+            assert [(row["id"], row["accepted"]) for row in (await client.list())["goals"]] == [(goal["id"], True)]
+            assert (await client.discard())["discarded"]
+
+    asyncio.run(main())

@@ -1,5 +1,6 @@
 local rpc = require("goalctl.rpc")
 local view = require("goalctl.view")
+local work = require("goalctl.work")
 
 local M = {}
 
@@ -157,7 +158,13 @@ local SUBCOMMANDS = {
   end,
 }
 
-local TAKES_TEXT = { start = true, edit = true, steer = true, resume = true, attach = true }
+local function current()
+  return goal
+end
+
+SUBCOMMANDS = vim.tbl_extend("error", SUBCOMMANDS, work(call, say, current))
+
+local TAKES_TEXT = { "start", "edit", "steer", "resume", "attach", "diff", "rollback", "reopen", "accept" }
 
 local function names()
   local all = vim.list_extend({ "attach", "detach" }, vim.tbl_keys(SUBCOMMANDS))
@@ -174,7 +181,7 @@ end
 function M.command(args)
   local name, text = args:match("^%s*(%S*)%s*(.-)%s*$")
   name = name == "" and "status" or name
-  if not vim.list_contains(names(), name) or (text ~= "" and not TAKES_TEXT[name]) then
+  if not vim.list_contains(names(), name) or (text ~= "" and not vim.list_contains(TAKES_TEXT, name)) then
     say("Usage: :Goal " .. table.concat(names(), "|"), vim.log.levels.ERROR)
   elseif (name == "start" or name == "edit") and (" " .. text):match("%s%-%-%a") then
     say("This takes only an objective. For checks and limits, use goalctl create or update.", vim.log.levels.ERROR)

@@ -21,13 +21,17 @@ local function text_of(goal, id)
   return id == "objective" and goal.objective or ""
 end
 
+local function cost(dollars, is_estimated)
+  return ("%s$%.2f"):format(is_estimated and "~" or "", dollars)
+end
+
 function M.summary(goal)
   local met = #vim.tbl_filter(function(finding)
     return finding.state == "met"
   end, findings(goal))
   local state = goal.status == "active" and goal.activity or goal.status
   local score = goal.verdict and (" %d/%d"):format(met, #findings(goal)) or ""
-  return ("goal: %s%s $%.2f"):format(state, score, goal.usage.costUsd)
+  return ("goal: %s%s %s"):format(state, score, cost(goal.usage.costUsd, goal.usage.estimated))
 end
 
 function M.details(goal)
@@ -36,6 +40,27 @@ function M.details(goal)
     table.insert(lines, M.line(("%s %s %s"):format(MARKS[finding.state], finding.id, text_of(goal, finding.id))))
   end
   return table.concat(lines, "\n")
+end
+
+function M.attempt(attempt, is_estimated)
+  local result = not attempt.verdict and "not verified" or attempt.verdict.met and "met" or "unmet"
+  local spent = cost(attempt.usage.costUsd, is_estimated)
+  return M.line(("%d %s %s: %s"):format(attempt.attempt, result, spent, attempt.report))
+end
+
+function M.row(row)
+  local status = row.accepted and "accepted" or row.status
+  return M.line(("%s %s %s: %s"):format(row.id, status, cost(row.costUsd, row.estimated), row.objective))
+end
+
+--- Shows `lines` in a new window, in a buffer that belongs to no file.
+function M.open(lines, filetype)
+  vim.cmd.new()
+  local buffer = vim.bo
+  -- The lines hold a model's text, which must not set options.
+  buffer.modeline, buffer.buftype, buffer.bufhidden, buffer.swapfile = false, "nofile", "wipe", false
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, lines)
+  buffer.modifiable, buffer.filetype = false, filetype or ""
 end
 
 --- One entry for each criterion that is not met, at the first file and line that its evidence names.

@@ -129,6 +129,28 @@ class Client:
     async def artifacts(self, **params: Unpack[t.GoalParams]) -> t.ArtifactsResult:
         return await self.request("goal/artifacts", params, t.ArtifactsResult)
 
+    async def attempts(self, **params: Unpack[t.AttemptsParams]) -> t.AttemptsResult:
+        return await self.request("goal/attempts", params, t.AttemptsResult)
+
+    async def diff(self, *, from_: int | str | None = None, **params: Unpack[t.DiffParams]) -> t.DiffResult:
+        """`from_` is the protocol's `from`, which is a keyword in Python."""
+        return await self.request("goal/diff", params if from_ is None else {**params, "from": from_}, t.DiffResult)
+
+    async def rollback(self, **params: Unpack[t.RollbackParams]) -> t.RollbackResult:
+        return await self.request("goal/rollback", params, t.RollbackResult)
+
+    async def reopen(self, **params: Unpack[t.ReopenParams]) -> t.GoalResult:
+        return await self.request("goal/reopen", params, t.GoalResult)
+
+    async def accept(self, **params: Unpack[t.AcceptParams]) -> t.AcceptResult:
+        return await self.request("goal/accept", params, t.AcceptResult)
+
+    async def discard(self, **params: Unpack[t.GoalParams]) -> t.DiscardResult:
+        return await self.request("goal/discard", params, t.DiscardResult)
+
+    async def list(self, **params: Unpack[t.ListParams]) -> t.ListResult:
+        return await self.request("goal/list", params, t.ListResult)
+
     async def workers(self, **params: Unpack[t.WorkerParams]) -> t.WorkersResult:
         return await self.request("worker/status", params, t.WorkersResult)
 
