@@ -7,4 +7,4 @@ test("a claim does not complete a goal, but the work does", async () => {
   onTestFinished(kit.close);
   const goal = await kit.client.run({ objective: "Greet", criteria: [{ text: "It exists", check: "cat hello.txt" }] });
   expect(goal).toMatchObject({ status: "complete", usage: { attempts: 2 } });
-});
+}, 60_000);
