@@ -47,5 +47,15 @@ export const LAYERS: Record<string, string[]> = {
   "src/extension.ts": ["src/bootstrap", "src/pi", "src/ui"],
   "clients/typescript": [...CLIENT, "json-rpc-2.0"],
   "src/testing": CLIENT,
-  "src/hosts": [...CLIENT, "src/rpc", "ajv", "commander", "@modelcontextprotocol/*"],
+  "src/hosts": [
+    ...CLIENT,
+    "src/rpc",
+    "src/goal/hidden.ts",
+    "src/workspace/checks/project-checks.ts",
+    "ajv",
+    "commander",
+    "@modelcontextprotocol/*",
+  ],
+  // The one part of the hosts that knows how goals are stored, for those that no Pi holds.
+  "src/hosts/stored": [...ADAPTER, ...CLIENT, "src/store", "src/workspace", "src/bootstrap/stored-controller.ts"],
 };

@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import { chatObserverOf } from "../controller/chat-observer.ts";
 import { Engine } from "../controller/engine.ts";
 import { createCall } from "../controller/methods/index.ts";
+import { uncancellable } from "../controller/ports/workspace.ts";
 import { subagentObserverOf } from "../controller/subagent-observer.ts";
 import { logBug } from "../os/bug-log.ts";
 import { folderOfSession } from "../os/paths.ts";
@@ -14,13 +15,14 @@ import {
   type ExtensionContext,
   PI_VERSION,
   type PiSettings,
+  projectTrust,
   shellCommand,
 } from "../pi/api.ts";
 import { modelInfo, reportSpend } from "../pi/models.ts";
 import { goalSettings, turnCap, workerTemplate } from "../pi/settings.ts";
 import { createEndpoint, type Endpoint } from "../rpc/endpoint.ts";
 import { diskFolder, memoryFolder } from "../store/folder.ts";
-import { projectHistory } from "../store/history.ts";
+import { ProjectHistory } from "../store/history.ts";
 import { Journal } from "../store/journal.ts";
 import type { Controller } from "../ui/context.ts";
 import { ChildRunner } from "../workers/child-runner.ts";
@@ -44,7 +46,8 @@ export async function openSession(
   const { cwd, sessionManager } = ctx;
   const file = sessionManager.getSessionFile() ?? null;
   const folder = file && folderOfSession(file);
-  const store = new Journal(folder ? diskFolder(folder) : memoryFolder(), () => sessionManager.getLeafId());
+  const history = new ProjectHistory({ cwd, file, isTrusted: projectTrust(ctx) !== false });
+  const store = new Journal(folder ? diskFolder(folder) : memoryFolder(), () => sessionManager.getLeafId(), history);
   const main = new PiAgent(pi, ctx, { mayRestart: true });
   const settings = goalSettings(pi, raw);
   const engine = new Engine({
@@ -55,7 +58,7 @@ export async function openSession(
       pi: new ChildRunner(pi, ctx, folder && join(folder, "workers")),
       "pi-subagents": new DelegateRunner(pi),
     },
-    history: projectHistory(),
+    history,
     ...workspacePorts(() => ({
       commandLine: (command) => shellCommand(raw, command),
       env: { ...process.env, PATH: [join(agentDir(), "bin"), process.env.PATH].join(delimiter) },
@@ -90,9 +93,13 @@ export async function openSession(
     endpoint: createEndpoint(call),
     subagents,
     close() {
-      closing ??= engine.close().finally(() => {
+      closing ??= engine.close().finally(async () => {
         subagents.close();
         main.dispose();
+        for (const key of history.removeTemporaryFolders()) {
+          // Outside git there are no snapshots to forget.
+          await engine.ports.snapshots.forget(uncancellable(cwd), key).catch(() => {});
+        }
       });
       return closing;
     },

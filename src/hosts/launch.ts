@@ -1,18 +1,12 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type DialogHandler, type GoalClient, start } from "../../clients/typescript/index.ts";
-import { UsageError } from "../text/options.ts";
+import { folderOf } from "./folders.ts";
 
 export interface LaunchOptions {
   model?: string;
   cwd?: string;
   pi?: string;
   piArgs: string[];
-}
-
-export function folderOf(cwd = "."): string {
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${cwd} is not a folder.`);
-  return resolve(cwd);
 }
 
 export function programOf(pi = "pi"): string {

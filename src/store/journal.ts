@@ -25,6 +25,12 @@ const CHECKPOINT_SPACING = 20;
 /** A path through Pi's session tree: each entry's id, with the time until which it was the leaf. */
 export type Branch = Map<string | null, number>;
 
+/** Told of the goal whenever the journal has read or stored it. It must not throw. */
+export interface Follower {
+  loaded(goal: GoalState | null): void;
+  stored(goal: GoalState | null): void;
+}
+
 /** A session's goal and workers, as an append-only file of changes. */
 export class Journal implements Store {
   seq = START.seq;
@@ -32,6 +38,7 @@ export class Journal implements Store {
   isDamaged = false;
   readonly #folder: Folder;
   readonly #leaf: () => string | null;
+  readonly #follower: Follower | undefined;
   #size = 0;
   #checkpoints = checkpointsIn(Buffer.alloc(0));
   #checkpointDue = 0;
@@ -39,9 +46,11 @@ export class Journal implements Store {
   /** The leaf at the last goal/updated that was read or written. */
   #anchor: string | null | undefined;
 
-  constructor(folder: Folder, leaf: () => string | null) {
+  /** Without a Pi to give its `leaf`, changes stay tied to the last one. */
+  constructor(folder: Folder, leaf?: () => string | null, follower?: Follower) {
     this.#folder = folder;
-    this.#leaf = leaf;
+    this.#leaf = leaf ?? (() => this.#anchor ?? null);
+    this.#follower = follower;
   }
 
   get lastBusyAt(): number {
@@ -78,6 +87,7 @@ export class Journal implements Store {
       this.#checkpointDue = isCurrent ? dueAfter(checkpoint, bytes.indexOf(10, checkpoint) - checkpoint) : 0;
       this.isDamaged = false;
     });
+    this.#follower?.loaded(this.state.goal);
   }
 
   startAfresh(): void {
@@ -104,6 +114,7 @@ export class Journal implements Store {
     this.#write(change, durable);
     this.seq = seq;
     this.state = state;
+    this.#follower?.stored(state.goal);
     return eventAt({ state, change });
   }
 
@@ -115,20 +126,29 @@ export class Journal implements Store {
 
   *events(after: number): Generator<NumberedEvent> {
     if (after >= this.seq) return;
-    const starts = this.#checkpoints.slice(this.#checkpoints.findLastIndex(({ seq }) => seq <= after));
-    for (const [index, { offset }] of starts.entries()) {
-      const end = starts[index + 1]?.offset ?? this.#size;
-      for (const position of this.#guarded("read", () => [...replay(this.#folder.read(JOURNAL, offset, end))])) {
+    for (const part of this.#partsFrom(this.#checkpoints.findLastIndex(({ seq }) => seq <= after))) {
+      for (const position of this.#guarded("read", () => [...replay(part)])) {
         const event = position.seq > after && eventAt(position);
         if (event) yield event;
       }
     }
   }
 
-  statesOf(key: string): GoalState[] {
-    return this.#read((bytes) =>
-      [...replay(bytes)].flatMap(({ state: { goal } }) => (goal?.key === key ? [goal] : [])),
-    );
+  *statesOf(key: string): Generator<GoalState> {
+    let last: GoalState | undefined;
+    for (const { goal } of this.#changesOf(key)) {
+      if (goal !== last) yield goal;
+      last = goal;
+    }
+  }
+
+  /** Appends the whole history of one goal to `target`. Workers that still run belong to this session alone. */
+  copyGoal(key: string, target: Journal): void {
+    for (const { goal, change } of this.#changesOf(key)) {
+      const { n: seq, m: method = "goal/updated", w: worker } = change;
+      const notice: Notice = worker && method !== "goal/updated" ? { method, worker } : { method: "goal/updated" };
+      target.append({ goal, workers: {} }, seq === undefined ? undefined : notice, false);
+    }
   }
 
   endedWorkers(): Worker[] {
@@ -168,6 +188,26 @@ export class Journal implements Store {
 
   pathOf(name: string): string | null {
     return this.#folder.pathOf(name);
+  }
+
+  /** The journal's bytes from one checkpoint to the next, each read when it is asked for. */
+  *#partsFrom(firstCheckpoint: number): Generator<Buffer> {
+    const starts = this.#size > 0 ? this.#checkpoints.slice(firstCheckpoint) : [];
+    for (const [index, { offset }] of starts.entries()) {
+      const end = starts[index + 1]?.offset ?? this.#size;
+      yield this.#guarded("read", () => this.#folder.read(JOURNAL, offset, end));
+    }
+  }
+
+  *#changesOf(key: string): Generator<{ goal: GoalState; change: Change }> {
+    // A part that concerns the goal names it, in its checkpoint or in the change that brought the goal.
+    const mark = `"key":${JSON.stringify(key)}`;
+    for (const part of this.#partsFrom(0)) {
+      if (!part.includes(mark)) continue;
+      for (const { state, change } of this.#guarded("read", () => [...replay(part)])) {
+        if (state.goal?.key === key) yield { goal: state.goal, change };
+      }
+    }
   }
 
   #write(change: Change, durable: boolean): void {

@@ -1,7 +1,22 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startTimeOf } from "../os/processes.ts";
+
+function lockFilesIn(directory: string): string[] {
+  return existsSync(directory) ? readdirSync(directory).filter((name) => name.startsWith("lock.")) : [];
+}
+
+function isLive(name: string): boolean {
+  const [, pid, startTime] = name.split(".");
+  return startTimeOf(Number(pid)) === startTime;
+}
+
+/** The process that holds the folder's lock, if one does. */
+export function holderOf(directory: string): number | undefined {
+  const name = lockFilesIn(directory).find(isLive);
+  return name === undefined ? undefined : Number(name.split(".")[1]);
+}
 
 /**
  * One writer for a folder. Each contender leaves a file that names its process, then looks for a live rival.
@@ -21,12 +36,7 @@ export class Lock {
   acquire(): boolean {
     mkdirSync(this.#directory, { recursive: true, mode: 0o700 });
     const own = `lock.${process.pid}.${startTimeOf(process.pid)}.${randomUUID()}`;
-    const isLive = (name: string): boolean => {
-      const [, pid, startTime] = name.split(".");
-      return startTimeOf(Number(pid)) === startTime;
-    };
-    const rivals = (): string[] =>
-      readdirSync(this.#directory).filter((name) => name.startsWith("lock.") && name !== own);
+    const rivals = (): string[] => lockFilesIn(this.#directory).filter((name) => name !== own);
     if (rivals().some(isLive)) return false;
     this.#path = join(this.#directory, own);
     writeFileSync(this.#path, "", { mode: 0o600 });

@@ -32,7 +32,7 @@ function shownPath(path: string): string {
   return visible(path).replaceAll("\n", "␊");
 }
 
-function somePaths(paths: string[], most = 10): string {
+export function somePaths(paths: string[], most = 10): string {
   const shown = paths.slice(0, most).map(shownPath).join(", ");
   return paths.length > most ? `${shown} and ${paths.length - most} more` : shown;
 }
@@ -118,15 +118,19 @@ export function describeDiscard({ discarded, tree }: Omit<DiscardResult, "seq">)
 }
 
 /** A table of goals. */
-export function describeRows(goals: GoalRow[], now = Date.now()): string {
-  if (goals.length === 0) return "This project has no goals.";
-  const rows = goals.map(({ id, createdAt, status, accepted, attempts, costUsd, estimated, objective }) => [
+export function describeRows(goals: GoalRow[], { withFolders = false, now = Date.now() } = {}): string {
+  if (goals.length === 0) return withFolders ? "There are no goals." : "This project has no goals.";
+  const rows = goals.map(({ id, createdAt, status, accepted, attempts, costUsd, estimated, cwd, objective }) => [
     shortId(id),
     clockTime(createdAt, now),
     accepted ? "accepted" : status.replace("_", " "),
     String(attempts),
     dollars(costUsd, estimated),
+    ...(withFolders ? [shownPath(cwd)] : []),
     oneLine(objective, 60),
   ]);
-  return table([["ID", "STARTED", "STATUS", "ATTEMPTS", "COST", "OBJECTIVE"], ...rows]);
+  return table([
+    ["ID", "STARTED", "STATUS", "ATTEMPTS", "COST", ...(withFolders ? ["FOLDER"] : []), "OBJECTIVE"],
+    ...rows,
+  ]);
 }

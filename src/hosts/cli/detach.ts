@@ -12,9 +12,11 @@ import { messageOf } from "../../protocol/errors.ts";
 import { validating } from "../../protocol/validate.ts";
 import { createEndpoint, notificationText } from "../../rpc/endpoint.ts";
 import { type SocketServer, serveSocket } from "../../rpc/socket.ts";
+import { shortId } from "../../text/describe-work.ts";
 import { stripControls } from "../../text/strings.ts";
 import { launch, onEndSignal } from "../launch.ts";
-import { begin, type Order } from "./order.ts";
+import { writeReport } from "../report/write.ts";
+import { begin, launchOptionsOf, type Order } from "./order.ts";
 import { printJson } from "./output.ts";
 
 /** How long a stopped goal stays reachable with no client. Its session can be resumed after that too. */
@@ -38,10 +40,10 @@ export async function detach(order: Order, isJson = false): Promise<void> {
   child.unref();
   if ("error" in outcome) throw GoalError.fromJSON(outcome.error);
   if (isJson) return printJson(outcome);
-  const { pid, socket, session } = outcome;
+  const { goal, pid, socket, session } = outcome;
   console.log(
     stripControls(
-      `The goal runs in the background, as process ${pid}.\nSocket: ${socket}\nSession: ${session.file}\nFollow it with: goalctl watch`,
+      `Goal ${shortId(goal.id)} runs in the background, as process ${pid}.\nSocket: ${socket}\nSession: ${session.file}\nFollow it with: goalctl watch`,
     ),
   );
 }
@@ -59,19 +61,31 @@ function nobodyNeeds(client: GoalClient, socket: SocketServer): Promise<void> {
   });
 }
 
+/** Writes the report each time that the goal stops. Returns the way to wait for one that is being written. */
+function keepReport(client: GoalClient, file: string | undefined): () => Promise<void> {
+  let writing = Promise.resolve();
+  client.on("goal/updated", ({ goal }) => {
+    // Nobody is there to be told of a failure. `goalctl report` gives the cause.
+    if (file && goal?.reason) writing = writing.then(() => writeReport(client, goal, file)).catch(() => {});
+  });
+  return () => writing;
+}
+
 export async function host(): Promise<void> {
   const [order] = (await once(process, "message")) as [Order];
   const tell = (outcome: Outcome): void => void process.send?.(outcome, undefined, undefined, () => {});
   let socket: SocketServer | undefined;
   let client: GoalClient | undefined;
   try {
-    const pi = await launch(order.launch, (dialog) => socket?.ask(dialog));
+    const pi = await launch(launchOptionsOf(order), (dialog) => socket?.ask(dialog));
     client = pi;
     socket = await serveSocket(createEndpoint(validating((method, params) => pi.request(method, params))));
     pi.onNotification((notification) => socket?.broadcast(notificationText(notification)));
     const done = Promise.race([nobodyNeeds(pi, socket), pi.closed, new Promise<void>(onEndSignal)]);
-    tell({ ...(await begin(pi, order)), pid: process.pid, socket: socket.path, session: pi.info.session });
+    const reported = keepReport(pi, order.report);
+    tell({ ...(await begin(pi, order.first)), pid: process.pid, socket: socket.path, session: pi.info.session });
     await done;
+    await reported();
   } catch (error) {
     tell({ error: (error instanceof GoalError ? error : new GoalError("unavailable", messageOf(error))).toJSON() });
   } finally {

@@ -1,51 +1,26 @@
 // goalctl: the commands and their options. Each command's code loads when it runs.
-import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { Command, CommanderError } from "commander";
 import { GoalError, messageOf } from "../../protocol/errors.ts";
 import { EXIT } from "../../protocol/exit-codes.ts";
 import { PACKAGE } from "../../protocol/package.ts";
+import { SPEC_OPTIONS, START_OPTIONS } from "../../text/option-table.ts";
 import { UsageError } from "../../text/options.ts";
 import { stripControls } from "../../text/strings.ts";
+import { afterDashes, FOLLOW_OPTIONS, ownArgs, PI_OPTIONS, wholeNumber, withOptions } from "./options.ts";
 import type { RemoteCommand } from "./remote.ts";
+import { addWorkCommands } from "./work-commands.ts";
 
-const split = process.argv.indexOf("--");
-const ownArgs = split < 0 ? process.argv : process.argv.slice(0, split);
-const afterDashes = split < 0 ? [] : process.argv.slice(split + 1);
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
-  return Number(text);
-}
-
-const withLimits = (command: Command): Command =>
-  command
-    .option("--tokens <count>", "token limit, such as 100k, or none")
-    .option("--cost <dollars>", "cost limit, or none (default 25)")
-    .option("--for <time>", "deadline: a duration such as 2h, or a date and time")
-    .option("--no-deadline", "remove the deadline");
-
-const withSpec = (command: Command): Command =>
-  withLimits(command)
-    .argument("[objective...]")
-    .option("--file <goal.json>", "read the goal from a file; other options win over it")
-    .option("--check <command>", "a shell command that must exit 0; repeatable", collect)
-    .option("--criterion <text>", "something for the evaluator to judge; repeatable", collect)
-    .option("--protect <glob>", "files that the work must leave as they are; repeatable", collect);
+const withSpec = (command: Command): Command => withOptions(command.argument("[objective...]"), SPEC_OPTIONS);
 
 const withMode = (command: Command): Command =>
-  withSpec(command)
-    .option("--worker", "work in background workers")
-    .option("--worktree", "work in a git worktree of the goal's own")
+  withOptions(command.argument("[objective...]"), START_OPTIONS)
     .option("--pipeline", "plan, execute, verify and QA in stages")
     .option("--backlog <prd.json>", "work through a backlog of stories");
 
 const withPi = (command: Command): Command =>
-  command
+  withOptions(command, PI_OPTIONS)
     .usage("[options] [-- <Pi's arguments>]")
-    .option("--model <provider/id>", "Pi's model")
-    .option("--cwd <folder>", "the folder to work in")
-    .option("--pi <path>", "the Pi program (default: pi on the PATH)");
+    .option("--cwd <folder>", "the folder to work in");
 
 const program = new Command("goalctl")
   .description("Give the Pi coding agent a goal, and get an outcome that was verified.")
@@ -66,11 +41,12 @@ const program = new Command("goalctl")
   .showHelpAfterError("Run goalctl --help for usage.")
   .addHelpText("after", "\nExit codes: 0 complete, 4 stopped short, 1 failed, 2 bad usage.");
 
-withPi(withMode(program.command("run").description("start Pi and work on a goal until it stops")))
+program.commandsGroup("Starting Pi:");
+const run = program.command("run").description("start Pi and work on a goal until it stops");
+withOptions(withPi(withMode(run)), FOLLOW_OPTIONS)
   .usage("[objective] [options] [-- <Pi's arguments>]")
   .option("--resume <session>", "resume the goal of this session file")
   .option("--message <text>", "with --resume: an answer or a hint for the model")
-  .option("--detach", "leave it running, with a socket to attach to")
   .option("--json", "print one event a line")
   .action(async (words, options) => (await import("./run.ts")).run(words, { ...options, piArgs: afterDashes }));
 
@@ -86,16 +62,21 @@ withPi(program.command("mcp").description("let a parent agent supervise goals ov
 
 program.command("detached-host", { hidden: true }).action(async () => (await import("./detach.ts")).host());
 
+addWorkCommands(program);
+
 function remote(name: RemoteCommand, description: string): Command {
-  const command = program.command(name).description(description).option("--json", "print the result as JSON");
-  if (name !== "list")
-    command.option("--cwd <folder>", "find the Pi of this folder").option("--socket <path>", "use this socket");
+  const command = program
+    .command(name)
+    .description(description)
+    .option("--json", "print the result as JSON")
+    .option("--cwd <folder>", "find the Pi of this folder")
+    .option("--socket <path>", "use this socket");
   return command.action(async () =>
     (await import("./remote.ts")).runRemote(name, [...command.args, ...afterDashes], command.opts()),
   );
 }
 
-remote("list", "list the Pis that serve a socket");
+program.commandsGroup("On a Pi that serves a socket:");
 remote("status", "show the goal");
 remote("watch", "follow the goal until it stops").option(
   "--after <seq>",
@@ -106,7 +87,6 @@ withMode(remote("create", "create a goal")).option("--replace", "end an unfinish
 withSpec(remote("update", "change the goal"));
 remote("steer", "send a message to whoever works on the goal").argument("[message...]");
 remote("pause", "pause the goal");
-withLimits(remote("resume", "resume the goal")).argument("[message...]");
 remote("complete", "mark the goal complete, unverified");
 remote("clear", "drop the goal");
 remote("skip", "skip the active stage");

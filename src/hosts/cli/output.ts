@@ -5,6 +5,16 @@ export function printJson(value: unknown): void {
   );
 }
 
+/** A method's result, and the same in words. */
+export type Answer = [result: unknown, text: string];
+
+export function printAnswer([result, text]: Answer, isJson = false): void {
+  // As in `goalctl log | head`.
+  process.stdout.on("error", () => process.exit());
+  if (isJson) printJson(result);
+  else if (text) console.log(text);
+}
+
 export function shellWords(words: string[]): string {
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
 }

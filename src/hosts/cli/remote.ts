@@ -1,12 +1,11 @@
 // The commands that act on a Pi that is already running.
-import { describeRunning } from "../../../clients/typescript/attach.ts";
-import { attach, type Goal, type GoalClient, list } from "../../../clients/typescript/index.ts";
+import { attach, type Goal, type GoalClient } from "../../../clients/typescript/index.ts";
 import { exitCodeOf } from "../../protocol/exit-codes.ts";
 import { describeGoal, describeWorker, stateOf } from "../../text/describe.ts";
-import { addedTo, durationMs, limitsFrom, UsageError } from "../../text/options.ts";
+import { addedTo, durationMs, UsageError } from "../../text/options.ts";
 import { stripControls } from "../../text/strings.ts";
-import { folderOf } from "../launch.ts";
-import { printJson } from "./output.ts";
+import { folderOf } from "../folders.ts";
+import { type Answer, printAnswer } from "./output.ts";
 import { Progress } from "./progress.ts";
 import { givenSpec, type SpecOptions, wholeSpec } from "./spec.ts";
 
@@ -20,12 +19,10 @@ interface RemoteOptions extends SpecOptions {
   stop?: boolean;
 }
 
-/** The method's result, and the same in words. */
-type Answer = [result: unknown, text: string];
 /** Reads its arguments first, so that a mistake in them is reported whether or not a Pi runs. */
 type Action = (words: string[], options: RemoteOptions) => (client: GoalClient) => Promise<Answer>;
 
-const briefly = (result: { goal: Goal }): Answer => [
+export const briefly = (result: { goal: Goal }): Answer => [
   result,
   `Goal ${stripControls(result.goal.id)}: ${stateOf(result.goal)}`,
 ];
@@ -63,10 +60,6 @@ const ACTIONS = {
     if (words.length === 0) throw new UsageError("Give a message.");
     return (client) => client.steer({ message: words.join(" ") }).then(briefly);
   },
-  resume(words, options) {
-    const params = { ...limitsFrom(options), message: words.join(" ") || undefined };
-    return (client) => client.resume(params).then(briefly);
-  },
   wait(_, { timeout }) {
     const timeoutMs = timeout === undefined ? undefined : durationMs(timeout);
     if (timeout !== undefined && !timeoutMs)
@@ -85,16 +78,11 @@ const ACTIONS = {
     },
 } satisfies Record<string, Action>;
 
-export type RemoteCommand = keyof typeof ACTIONS | "list" | "watch";
+export type RemoteCommand = keyof typeof ACTIONS | "watch";
 
 export async function runRemote(name: RemoteCommand, words: string[], options: RemoteOptions): Promise<void> {
-  const print = ([result, text]: Answer): void => (options.json ? printJson(result) : console.log(text));
   // As in `goalctl watch | head`: the goal runs on.
   process.stdout.on("error", () => process.exit());
-  if (name === "list") {
-    const running = await list();
-    return print([running, running.map(describeRunning).join("\n") || "No Pi serves a goal socket."]);
-  }
   const progress = new Progress(options.json);
   const act = name === "watch" ? undefined : (ACTIONS[name] as Action)(words, options);
   const client = await attach({
@@ -103,7 +91,7 @@ export async function runRemote(name: RemoteCommand, words: string[], options: R
     onDialog: act ? undefined : progress.onDialog,
   });
   try {
-    if (act) return print(await act(client));
+    if (act) return printAnswer(await act(client), options.json);
     // From the latest event, so that it opens with where the goal stands.
     const goal = await progress.follow(client, options.after ?? Math.max(0, client.seq - 1));
     progress.conclude(goal);

@@ -49,7 +49,7 @@ const DECIDERS: Record<Finding["by"], string> = {
   evaluator: "by the evaluator",
   model: "on the model's word",
   protect: "by comparing files",
-  integrity: "the integrity rules",
+  integrity: "by the integrity rules",
 };
 
 const BUILT_IN_CRITERIA = new Map([
@@ -67,7 +67,7 @@ export const LEFT_OUT: Record<LeftOut["why"], string> = {
 
 const MAX_ATTEMPT_FILES = 200;
 
-export const NO_GIT = "No changes were recorded, because the goal did not run in a git repository.";
+export const NO_GIT = "No changes are on record: the goal did not run in a git repository, or its snapshots are gone.";
 
 export function headlineOf({ status, reason, waitingFor }: Goal): Mark & { message: string } {
   const mark = (status === "complete" && reason && COMPLETIONS[reason.code]) || STATUSES[status];

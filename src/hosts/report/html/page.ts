@@ -77,7 +77,8 @@ function criteriaSection(goal: Goal): Markup {
   const signals = (goal.outcome?.allowedSignals ?? []).map(
     (signal) => html`<p class="notice text"><b>An integrity signal was allowed:</b> ${plain(signal)}</p>`,
   );
-  const body = html`${caveat && html`<p class="notice">${caveat}</p>`} ${signals}
+  const notes = (goal.outcome?.notes ?? []).map((note) => html`<p class="notice text">${plain(note)}</p>`);
+  const body = html`${caveat && html`<p class="notice">${caveat}</p>`} ${signals} ${notes}
     ${rows.length > 0 && html`<div class="card">${rows.map(criterion)}</div>`}`;
   return section("criteria", "Criteria", rows.some(({ change }) => change) && "before → after", body);
 }

@@ -1,5 +1,6 @@
 // The report for a pull request or a CI summary on GitHub.
 
+import { withoutHidden } from "../../../goal/hidden.ts";
 import type { Attempt, Goal } from "../../../protocol/types.ts";
 import { dollars, number, plural } from "../../../text/figures.ts";
 import { truncate } from "../../../text/strings.ts";
@@ -172,7 +173,9 @@ function patch(diff: ReportData["diff"], room: number): string {
 }
 
 export function renderMarkdown({ attempts, diff, ...data }: ReportData): string {
-  const goal: Goal = data.goal;
+  // A pull request is read by anyone, and by the next model that works on it.
+  const goal = withoutHidden(data.goal);
+  const notes = (goal.outcome?.notes ?? []).map((note) => row(clipped(note, 1000)));
   // What is not met comes first, so that it is the last to be cut.
   const rows = criterionRows(goal).sort((a, b) => Number(a.isMet) - Number(b.isMet));
   const signals = (goal.outcome?.allowedSignals ?? []).map((signal) => row(clipped(signal, 300)));
@@ -185,6 +188,7 @@ export function renderMarkdown({ attempts, diff, ...data }: ReportData): string 
     [0.35, (room) => criteria(rows, room)],
     [0.25, (room) => evidence(rows, room)],
     [0.1, (room) => tableSection("Integrity signals that were allowed", ["Signal"], signals, room)],
+    [0.15, (room) => tableSection("Notes", ["About the result"], notes, room)],
     [0.35, (room) => summary(goal, room)],
     [0.15, (room) => tableSection("Stages", ["Stage", "State", "Attempts"], stages, room)],
     [0.15, (room) => attemptTable(goal, attempts, room)],

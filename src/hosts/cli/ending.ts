@@ -1,0 +1,66 @@
+// What goalctl says of a goal at the end: its verdict, the model's summary, and the commands that come next.
+import type { Goal, ReasonCode } from "../../protocol/types.ts";
+import { describeGoal } from "../../text/describe.ts";
+import { shortId } from "../../text/describe-work.ts";
+import { stripControls, truncate } from "../../text/strings.ts";
+import { shellWords } from "./output.ts";
+
+const SUMMARY_CHARS = 2000;
+
+/** What a resume needs for each reason, beyond the goal's id. */
+const TO_RESUME: Partial<Record<ReasonCode, string>> = {
+  cost: "--cost DOLLARS",
+  tokens: "--tokens COUNT",
+  deadline: "--for TIME",
+  needs_input: '"YOUR ANSWER"',
+};
+
+export function commandOn({ id }: Goal, command: string): string {
+  return shellWords(["goalctl", command, shortId(id)]);
+}
+
+/** `piOptions` are those with which this goal's Pi was started, as shell words. */
+function nextCommands(goal: Goal, piOptions: string): [command: string, purpose: string][] {
+  const { status, reason, outcome, workspace, verdict } = goal;
+  const on = (command: string, ...more: (string | number | undefined)[]): string =>
+    [commandOn(goal, command), ...more].filter(Boolean).join(" ");
+  if (!reason) return [[on("diff"), "see the changes so far"]];
+  const isComplete = status === "complete";
+  const hasChanges = Boolean(outcome?.changedFiles?.length);
+  const awaitsAccept = workspace && hasChanges && !outcome?.accepted;
+  const hasSignal = verdict?.criteria.some(({ id, state }) => id === "integrity" && state !== "met");
+  const all: [unknown, string, string][] = [
+    [hasChanges, on("diff"), "see the changes"],
+    [awaitsAccept && isComplete, on("accept"), "bring them into your checkout"],
+    [outcome?.bestAttempt, on("rollback", outcome?.bestAttempt), "go back to the best attempt"],
+    [!isComplete, on("resume", TO_RESUME[reason.code], piOptions), "go on"],
+    [!isComplete && hasSignal, on("resume", "--allow-signal", piOptions), "go on, and let the integrity signal pass"],
+    [isComplete, on("reopen", '"WHAT ELSE"', piOptions), "ask for more"],
+    [goal.usage.attempts > 0, on("report", "--out report.html"), "write a report"],
+    [workspace && !outcome?.accepted, on("discard"), "remove the goal and its worktree"],
+  ];
+  return all.flatMap(([applies, command, purpose]) => (applies ? [[command, purpose]] : []));
+}
+
+function describeNext(goal: Goal, piOptions: string): string {
+  const commands = nextCommands(goal, piOptions);
+  const width = Math.max(...commands.map(([command]) => command.length).filter((length) => length <= 50), 0);
+  return ["Next:", ...commands.map(([command, purpose]) => `  ${command.padEnd(width)}  # ${purpose}`)].join("\n");
+}
+
+export interface EndingOptions {
+  piOptions?: string;
+  /** False if the goal ends with its Pi, so that no command can follow. */
+  isStored?: boolean;
+}
+
+export function describeEnding(goal: Goal | null, { piOptions = "", isStored = true }: EndingOptions = {}): string {
+  if (!goal) return describeGoal(goal);
+  const summary = goal.outcome?.summary !== goal.reason?.message && goal.outcome?.summary.trim();
+  const parts = [
+    describeGoal(goal),
+    summary && `The model's summary:\n${truncate(summary, SUMMARY_CHARS).replace(/^(?=.)/gm, "  ")}`,
+    isStored && describeNext(goal, piOptions),
+  ];
+  return stripControls(parts.filter(Boolean).join("\n\n"));
+}
