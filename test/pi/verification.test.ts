@@ -124,7 +124,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     const [{ text, body }] = kit.model.of("evaluator");
     expect(body.model).toBe("small");
     expect(Buffer.byteLength(JSON.stringify(body.messages[1]))).toBeLessThan(24_000 * 1.5);
-    expect(text).toMatch(/<tool-calls>\n\[… \d+ characters cut …\][\s\S]*目标29/);
+    expect(text).toMatch(/<tool-calls>\n[\s\S]*\[… \d+ characters cut …\][\s\S]*目标29/);
   });
 
   test("three verdicts with only unknowns left are unverifiable", async () => {
@@ -197,7 +197,7 @@ describe.each(PIS)("Pi $version", (pi) => {
       expect(goal.verdict.criteria[0]).toMatchObject({
         id: "protect",
         state: "unmet",
-        evidence: expect.stringMatching(/:\nt\/a was changed$/),
+        evidence: expect.stringMatching(/:\nt\/a was changed\nThis puts them back/),
       });
     },
   );

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -27,10 +27,14 @@ export const FINISH = [write("done", ""), "Finished."];
 /** Distinct successful calls without end. */
 export const busywork = ({ index }) => bash(`echo ${index}`);
 
+/** Runs the command that the controller has just given for putting files back. */
+export const commandIn = ({ fresh }) => bash(/back(?: with)?: (sh .*)/.exec(fresh)[1]);
+
 export async function testPi(options) {
   const kit = await startTestPi(options);
   onTestFinished(() => kit.close());
-  return kit;
+  const sh = (command) => execFileSync("sh", ["-ec", command], { cwd: kit.cwd, env: kit.env, stdio: "pipe" });
+  return Object.assign(kit, { sh });
 }
 
 export async function workspace(options) {
