@@ -16,6 +16,7 @@ import {
   write,
 } from "../src/testing/index.ts";
 import { ENDLESS, forAttempts, ms, row, table, timed } from "./measure.ts";
+import { killsInAccepts, killsInRollbacks } from "./soak-files.ts";
 
 const TIME_LIMIT_MS = 45 * 60_000;
 const SEED = 20270102;
@@ -49,7 +50,7 @@ async function kills(pi: InstalledPi, mode: "solo" | "worker"): Promise<string> 
   const job = mode === "worker" ? "; sleep 600 >/dev/null 2>&1 & sleep 0.05; kill $!" : "";
   const work: Responder = ({ index, body }) =>
     body.messages.at(-1)?.role === "tool" ? "Still failing." : bash(`echo ${index}${job}`);
-  await using kit = await startTestPi({ pi, script: { main: work, worker: work } });
+  await using kit = await startTestPi({ pi, git: true, script: { main: work, worker: work } });
   kit.model.isRecording = false;
   const heard: Notification[] = [];
   let answered = (await kit.client.create({ ...ENDLESS, mode, start: false })).goal.revision;
@@ -210,6 +211,8 @@ async function crowd(pi: InstalledPi): Promise<string> {
 const PARTS: Record<string, (pi: InstalledPi) => Promise<string>> = {
   "kills-solo": (pi) => kills(pi, "solo"),
   "kills-worker": (pi) => kills(pi, "worker"),
+  "kills-rollback": killsInRollbacks,
+  "kills-accept": killsInAccepts,
   requests,
   "long-goal": longGoal,
   crowd,

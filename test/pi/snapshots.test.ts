@@ -140,7 +140,7 @@ test("a file that the goal did not change costs another run of the checks and no
 });
 
 test("a model that replaces the repository stops the goal, and a resume goes on", async () => {
-  const main = [bash("rm -rf .git; git init -q"), "Fresh start.", ...FINISH];
+  const main = [bash("rm -rf .git; git init -q; echo b > a"), "Fresh start.", ...FINISH];
   const kit = await testPi({ git: true, files: { a: "a" }, script: { main } });
   expect((await kit.client.run(DONE)).reason).toEqual({
     code: "setup_error",
