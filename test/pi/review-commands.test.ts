@@ -24,6 +24,7 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(await goal("log")).toMatch(
       /^Attempt 1 · .*\d\d:\d\d · .*s · .*\$0\.\d+\n +unmet: ✗ c1\n +changed: a.txt[\s\S]*Attempt 2[\s\S]*Now: complete/,
     );
+    expect(await goal("list")).toMatch(/complete +2 +\$[\d.]+ +list all users in the admin page/);
     expect(await goal("diff")).toMatch(/^2 files changed[\s\S]*-old\n\+new‹U\+001B›\[31m/);
     expect(await goal("diff 2")).not.toContain("a.txt");
     expect(await goal("accept")).toContain("no worktree");

@@ -75,7 +75,7 @@ describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
         evaluator: approve,
       },
     });
-    const { sees, press, type, notifications } = await terminalPi(space);
+    const { screen, sees, press, type, notifications } = await terminalPi(space);
     await type("/goal cancel it");
     await sees(/Start a goal with the objective "cancel it"\?[\s\S]*→ No/);
     press("Enter");
@@ -85,6 +85,8 @@ describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
     await sees(/→ Yes, it is complete only when `npm run test` passes/);
     press("Enter");
     await sees(/^ +· c1 `npm run test` passes\n.*\n +▸ .*until test -f \.\.\/go.* \([\d.]+s\)$/m);
+    await sees(/◆ goal Make the file$/m);
+    expect(screen()).not.toContain("<objective>");
     await type("/goal Something else");
     await sees(/Now: Make the file\n New: Something else\s+→ No/);
     press("Enter");
