@@ -19,6 +19,7 @@ import {
   shellCommand,
 } from "../pi/api.ts";
 import { modelInfo, reportSpend } from "../pi/models.ts";
+import { assertPiCanRun } from "../pi/readiness.ts";
 import { goalSettings, turnCap, workerTemplate } from "../pi/settings.ts";
 import { createEndpoint, type Endpoint } from "../rpc/endpoint.ts";
 import { diskFolder, memoryFolder } from "../store/folder.ts";
@@ -69,6 +70,7 @@ export async function openSession(
     reportSpend: (role, model, spend) => reportSpend(pi, role, model, spend),
     sweep,
     subagentSurvives: (id, pid) => subagents.survives(id, pid),
+    assertPiCanRun: (needs) => assertPiCanRun(pi, needs),
     turnCap: () => turnCap(pi, ctx),
     logBug,
   });

@@ -46,6 +46,7 @@ export function openStoredSession(session: SessionFacts & { file: string }): Sto
     reportSpend() {},
     sweep,
     subagentSurvives: (_, pid) => startTimeOf(pid) !== undefined,
+    assertPiCanRun() {},
     turnCap: () => Infinity,
     logBug,
   });

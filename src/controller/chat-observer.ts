@@ -6,7 +6,7 @@ import { fenced, prompt } from "../prompts/index.ts";
 import { truncate } from "../text/strings.ts";
 import type { Engine } from "./engine.ts";
 import { resume } from "./methods/resume.ts";
-import { billed, type ChatObserver } from "./ports/agents.ts";
+import { type ChatObserver, spendEvents } from "./ports/agents.ts";
 
 const STEER_CHARS = 100_000;
 const CHAT_CHARS = 4000;
@@ -65,7 +65,7 @@ export function chatObserverOf(engine: Engine): ChatObserver {
     },
 
     spent(spend) {
-      if (working()) ledger.record([{ type: "spent", role: "main", usage: billed(spend) }]);
+      if (working()) ledger.record(spendEvents("main", spend));
     },
 
     compacted(kept) {

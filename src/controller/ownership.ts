@@ -71,6 +71,8 @@ export class Ownership {
       workers.ended(id, { state: "failed", output: null, error: "Pi ended while this worker ran." });
     }
     if (!isActive(ledger.goal)) return;
+    // Ends what earlier workers left running, if Pi's death did not.
+    for (const runner of Object.values(ports.runners)) void runner.release();
     const endedAt = Math.max(ledger.goal.updatedAt, ports.store.lastBusyAt);
     await orElse(
       ports,

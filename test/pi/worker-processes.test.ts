@@ -49,7 +49,7 @@ describe.each(RUNNERS)("Pi $pi.version, runner $runner", ({ pi, runner, extensio
     if (runner === "pi-subagents") {
       // That runner has no process that outlives Pi, so jobs are found later, and by their tag alone.
       process.kill(pids.pop());
-      await (await kit.restart()).clear();
+      await (await kit.restart()).get();
     }
     await allEnd(pids);
   });

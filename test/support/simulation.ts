@@ -135,6 +135,7 @@ export class Simulation {
       workerTemplate() {},
       reportSpend() {},
       sweep() {},
+      assertPiCanRun() {},
       turnCap: () => Infinity,
       logBug: (error) => life.isDead || this.faults.push(error.stack),
     });

@@ -14,6 +14,9 @@ export function sessionModel({ ports }: Services): string {
 export async function assertAvailable({ ports }: Services, goal: GoalState): Promise<void> {
   const { worker, evaluator } = goal.spec;
   const usesWorkers = !usesSessionAgent(goal.spec);
+  const { criteria } = goal.spec;
+  const checksDecide = criteria.length > 0 && criteria.every(({ check }) => check);
+  ports.assertPiCanRun({ needsClaim: !usesWorkers && !evaluator && !checksDecide });
   const inUse = [usesWorkers ? worker.model : undefined, ...(evaluator ? [evaluator.model] : [])];
   for (const name of [...inUse, ...(worker.model ? [worker.model] : [])]) {
     if (!ports.model(name ?? goal.sessionModel)) {

@@ -51,6 +51,8 @@ export interface Ports extends WorkspacePorts {
   sweep(jobId: string): void;
   /** Whether a pi-subagents run outlived the last Pi. If so, it is followed to its end. */
   subagentSurvives(id: string, pid: number): boolean;
+  /** Throws `unavailable` for a version of Pi that cannot run goals, or if the claim needs a tool that is off. */
+  assertPiCanRun(needs: { needsClaim: boolean }): void;
   /** Headless runs stop between attempts once they have used this many turns. */
   turnCap(): number;
   /** Writes a bug of ours, with its stack, to a log. Returns the log's path. */

@@ -92,7 +92,7 @@ export async function judge(step: Step, { role, question, task, ids, evidence }:
 function asEvaluatorError(error: unknown): unknown {
   const cause = error instanceof StepInterrupted ? error.cause : undefined;
   const failure =
-    cause?.kind === "failed" || (cause?.kind === "fault" && faultKind(cause.error) === "fatal")
+    cause?.kind === "failed" || (cause?.kind === "fault" && faultKind(cause.error, cause) === "fatal")
       ? cause.error
       : cause?.kind === "stop" && cause.reason.code === "no_progress" && "It went in circles.";
   if (!failure) return error;
