@@ -34,7 +34,7 @@ export const LAYERS: Record<string, string[]> = {
   "src/controller/modes": [...RUNS, "src/controller/runs", "src/controller/verification"],
   "src/controller/methods": [...RUNS, "src/controller"],
   "src/controller": RUNS,
-  "src/workspace": [...ADAPTER, "jsonc-parser", "picomatch"],
+  "src/workspace": [...ADAPTER, "jsonc-parser", "@lezer/markdown", "picomatch"],
   "src/store": ADAPTER,
   "src/rpc": [...BASE, "src/os", "node:*", "json-rpc-2.0"],
   "src/pi": [...ADAPTER, "src/store/journal.ts", "@mariozechner/*", "@earendil-works/*"],

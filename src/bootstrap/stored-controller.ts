@@ -7,7 +7,7 @@ import { logBug } from "../os/bug-log.ts";
 import { folderOfSession } from "../os/paths.ts";
 import { startTimeOf, sweep } from "../os/processes.ts";
 import { GoalError } from "../protocol/errors.ts";
-import type { Call, MethodName } from "../protocol/types.ts";
+import type { Call } from "../protocol/types.ts";
 import { createEndpoint, type Endpoint } from "../rpc/endpoint.ts";
 import { diskFolder } from "../store/folder.ts";
 import { ProjectHistory } from "../store/history.ts";
@@ -17,7 +17,15 @@ import { workspacePorts } from "../workspace/index.ts";
 import { shellFromSettings } from "./shell-from-settings.ts";
 
 /** These may make a goal active, or must ask Pi for its models. */
-const NEED_PI: MethodName[] = ["goal/create", "goal/update", "goal/resume", "goal/reopen", "goal/steer", "goal/skip"];
+const NEED_PI: string[] = [
+  "goal/enqueue",
+  "goal/create",
+  "goal/update",
+  "goal/resume",
+  "goal/reopen",
+  "goal/steer",
+  "goal/skip",
+];
 
 const crashed = async (): ReturnType<Runner["run"]> => ({ kind: "crashed", error: "No Pi runs." });
 const NO_AGENT: MainAgent = { servesUser: false, idle: async () => {}, run: crashed, post() {} };

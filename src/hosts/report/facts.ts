@@ -37,7 +37,8 @@ const FINDINGS: Record<Finding["state"] | "claimed" | "none", Mark> = {
   none: { tone: "quiet", sign: "–", label: "Not checked" },
 };
 
-export const STAGES: Record<Stage["state"], Mark> = {
+export const STAGES: Record<Stage["state"] | "blocked", Mark> = {
+  blocked: { tone: "bad", sign: "✗", label: "Set aside" },
   complete: { tone: "good", sign: "✓", label: "Complete" },
   active: { tone: "warn", sign: "…", label: "Unfinished" },
   pending: { tone: "quiet", sign: "–", label: "Not begun" },
