@@ -1,6 +1,18 @@
-import { approve, call } from "pi-goalctl/testing";
+import { approve, call, report } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
-import { busywork, CURRENT, FINISH, fixture, PIS, root, SETUPS, testPi } from "../support/kit.ts";
+import {
+  busywork,
+  CURRENT,
+  chat,
+  DONE,
+  FINISH,
+  fixture,
+  goalWhere,
+  PIS,
+  root,
+  SETUPS,
+  testPi,
+} from "../support/kit.ts";
 import { play } from "../support/play.ts";
 
 const FREE = ["--model", "scripted/free"];
@@ -39,6 +51,15 @@ describe.each(PIS)("Pi $version", (pi) => {
     const { goal, requests } = await play(kit, dying, { limits: { tokens: 15_000 } });
     expect([goal.reason.code, requests.length]).toEqual(["tokens", 2]);
   });
+});
+
+test("chat during a goal is estimated too", async () => {
+  const script = { worker: () => report("waiting"), main: [{ text: "Hello.", usage: { input: 50_000, output: 0 } }] };
+  const { client } = await testPi({ args: FREE, script });
+  await client.create({ ...DONE, mode: "worker", worker: { model: "scripted/model" } });
+  expect((await goalWhere(client, ({ waitingFor }) => waitingFor)).usage.estimated).toBe(false);
+  await chat(client, "Hello?");
+  expect((await client.get()).goal.usage).toMatchObject({ estimated: true, byRole: { main: { costUsd: 0.05 } } });
 });
 
 describe.runIf(CURRENT)("the current Pi", () => {

@@ -28,6 +28,13 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode }) => {
     expect([goal.status, isAlive(pid)]).toEqual(["complete", false]);
     expect(requests[1].fresh).toMatch(/ran for 2 seconds.*\n<call>\necho \$\$ > pid; while true do/);
 
+    if (mode === "worker") {
+      expect((await kit.client.workers()).workers[0]).toMatchObject({
+        state: "stalled",
+        error: expect.stringContaining("ran for 2 seconds"),
+      });
+    }
+
     const shown = seen.of("goal/progress").find(({ running }) => running?.kind === "tool").running;
     expect(shown.text).toBe(server.replace("\n", " "));
     expect(Date.parse(shown.since)).toBeGreaterThan(Date.parse(goal.createdAt));

@@ -6,7 +6,8 @@ import { nextStep } from "../../src/goal/next-step.ts";
 import { reduce, reduceAll } from "../../src/goal/reducer.ts";
 import { attemptBarrier } from "../../src/goal/rules.ts";
 import { newSpec } from "../../src/goal/spec.ts";
-import { created, resumed, withFindings, withStreaks } from "../../src/goal/transitions.ts";
+import { created, resumed, withStreaks } from "../../src/goal/transitions.ts";
+import { withFindings } from "../../src/goal/verdicts.ts";
 import { inheritedArgs } from "../../src/pi/child-command.ts";
 
 const goalOf = (spec, settings = {}) => created({ spec: newSpec({ objective: "x", ...spec }, settings) }, 0);
