@@ -82,7 +82,14 @@ export function* allRows(project?: Project): Generator<StoredRow> {
   }
 }
 
-/** The same, without those that were discarded. */
+/** The row of one goal, as hosts know it. */
+export function findRow({ id, createdAt }: Pick<GoalRow, "id" | "createdAt">): StoredRow | undefined {
+  const names = folderNames().filter((name) => name.startsWith(`${Date.parse(createdAt)}-`));
+  const row = names.map((name) => readRow(join(goalsFolder(), name))).find((each) => each?.shown.id === id);
+  return row && settled(row);
+}
+
+/** The rows of `allRows`, without those that were discarded. */
 export function listedRows(project?: Project, limit = Infinity): StoredRow[] {
   const rows: StoredRow[] = [];
   for (const row of allRows(project)) {

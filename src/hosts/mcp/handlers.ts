@@ -1,21 +1,31 @@
 import { randomUUID } from "node:crypto";
 import {
+  type AcceptParams,
+  type AttemptsParams,
   type CreateParams,
+  type DiffParams,
   type GoalClient,
   GoalError,
   type GoalResult,
+  type LimitsSpec,
+  type ReopenParams,
   type ResumeParams,
+  type RollbackParams,
   type UpdateParams,
   type WaitResult,
 } from "../../../clients/typescript/index.ts";
 import { createQueue } from "../../async/queue.ts";
 import { invalidParams } from "../../protocol/errors.ts";
 import { budgetOf, stateOf } from "../../text/describe.ts";
+import { listGoals } from "../stored/list.ts";
+import { isWithin } from "../stored/rivals.ts";
+import { briefAttempts, briefDiff, goalInList } from "./brief.ts";
 import type { Fleet, GoalRecord } from "./fleet.ts";
 import { type Policy, workFolder } from "./policy.ts";
-import { DEFAULT_WAIT_MS, type ToolName } from "./tools.ts";
+import { DEFAULT_ATTEMPTS, DEFAULT_WAIT_MS, type ToolName } from "./tools.ts";
 
 const PROGRESS_MS = 1000;
+const MOST_ROWS = 50;
 
 export interface CallContext {
   signal: AbortSignal;
@@ -40,7 +50,7 @@ export function createHandlers(
   async function create({ cwd: given, ...spec }: CreateParams & { cwd?: string }): Promise<GoalResult> {
     const cwd = policy.folder(given);
     const id = spec.id ?? randomUUID();
-    policy.assertNoChecks(spec);
+    policy.assertNoCommands(spec);
     const known = fleet.has(id) ? await fleet.current(id) : undefined;
     if (known && known.cwd !== cwd) throw new GoalError("goal_exists", `Goal ${id} works in ${known.cwd}.`);
     const rest = await others(id);
@@ -48,7 +58,7 @@ export function createHandlers(
     const mayGetWorktree = spec.worktree ?? spec.mode === "pipeline";
     // Even a paused backlog switches its folder's branch.
     const needsRoom = spec.mode === "backlog" || (starts && !known);
-    if (needsRoom) policy.assertRoom(rest, mayGetWorktree ? undefined : cwd);
+    if (needsRoom) policy.assertRoom(id, rest, mayGetWorktree ? undefined : cwd);
     if (spec.limits?.costUsd !== undefined && !known) policy.capped(rest, spec.limits);
     const begin = async (client: GoalClient): Promise<GoalResult> => {
       // Only Pi knows where the goal will work, and what its default cost limit is, and whether this is a retry.
@@ -57,7 +67,7 @@ export function createHandlers(
       if (!looksFirst || created.goal.createdAt === known?.goal.createdAt) return created;
       if (known) fleet.spentByCleared += known.goal.usage.costUsd;
       try {
-        if (starts) policy.assertRoom(rest, workFolder({ goal: created.goal, cwd }));
+        if (starts) policy.assertRoom(id, rest, workFolder({ goal: created.goal, cwd }));
         const limits = policy.capped(rest, spec.limits, created.goal, true);
         return await (starts ? client.resume({ limits }) : client.update({ limits }));
       } catch (error) {
@@ -68,17 +78,49 @@ export function createHandlers(
     return fleet.use(id, begin, cwd);
   }
 
+  /** Refuses what may not go on, and returns the limits that it may go on with. */
+  async function admit({ goalId, limits }: ById<{ limits?: LimitsSpec }>): Promise<LimitsSpec | undefined> {
+    const record = await fleet.current(goalId);
+    const rest = await others(goalId);
+    policy.assertRunsNoCommands(record.goal);
+    if (record.goal.status !== "active") policy.assertRoom(goalId, rest, workFolder(record));
+    return policy.capped(rest, limits, record.goal);
+  }
+
   async function resume(params: ById<ResumeParams>): Promise<GoalResult> {
-    const record = await fleet.current(params.goalId);
-    const rest = await others(params.goalId);
-    policy.assertNoChecks(record.goal);
-    if (record.goal.status !== "active") policy.assertRoom(rest, workFolder(record));
-    const limits = policy.capped(rest, params.limits, record.goal);
+    const limits = await admit(params);
     return fleet.use(params.goalId, (client) => client.resume({ ...params, limits }));
   }
 
+  async function reopen(params: ById<ReopenParams>): Promise<GoalResult> {
+    policy.assertNoCommands(params);
+    const limits = await admit(params);
+    return fleet.use(params.goalId, (client) => client.reopen({ ...params, limits }));
+  }
+
+  async function accept(params: ById<AcceptParams>): Promise<object> {
+    // If the checkout has moved, the goal's checks run on the merged files.
+    policy.assertRunsNoCommands((await fleet.current(params.goalId)).goal);
+    return fleet.useStored(params.goalId, true, (client) => client.accept(params));
+  }
+
+  const drop = (method: "goal/clear" | "goal/discard"): ((params: ById) => Promise<object>) =>
+    inTurn(({ goalId }: ById) =>
+      fleet.useStored(goalId, true, async (client) => {
+        // Paused first, so that its spending is final. A complete goal refuses that, and needs none.
+        await client.pause().catch(() => {});
+        return client.request(method, { goalId });
+      }),
+    );
+
+  async function list({ project }: { project?: boolean }): Promise<object> {
+    if (!project) return { goals: (await fleet.all()).map(({ goal }) => goalInList(goal)) };
+    const rows = listGoals(policy.root).filter(({ cwd }) => isWithin(cwd, policy.root));
+    return { goals: rows.slice(0, MOST_ROWS).map(({ session: _, ...row }) => row) };
+  }
+
   async function update(params: ById<UpdateParams>): Promise<GoalResult> {
-    policy.assertNoChecks(params);
+    policy.assertNoCommands(params);
     const limits =
       params.limits?.costUsd === undefined ? params.limits : policy.capped(await others(params.goalId), params.limits);
     return fleet.use(params.goalId, (client) => client.update({ ...params, limits }));
@@ -114,7 +156,7 @@ export function createHandlers(
   }
 
   const passedOn =
-    (method: "goal/steer" | "goal/pause" | "worker/status") =>
+    (method: "goal/steer" | "goal/pause") =>
     (params: ById<{ message: string }>): Promise<object> =>
       fleet.use(params.goalId, (client) => client.request(method, params));
 
@@ -125,17 +167,20 @@ export function createHandlers(
     goal_wait: wait,
     goal_steer: passedOn("goal/steer"),
     goal_pause: passedOn("goal/pause"),
-    worker_status: passedOn("worker/status"),
+    worker_status: (params: ById) => fleet.useStored(params.goalId, false, (client) => client.workers(params)),
     goal_get: ({ goalId }: ById) => fleet.current(goalId).then(({ goal, seq }) => ({ goal, seq })),
-    goal_list: async () => ({ goals: (await fleet.all()).map(({ goal }) => goal) }),
-    goal_clear: inTurn(({ goalId }: ById) =>
-      fleet.use(goalId, async (client) => {
-        // Paused first, so that its spending is final. A complete goal refuses that, and needs none.
-        const { goal } = await client.pause().catch(() => client.get());
-        const result = await client.clear();
-        fleet.spentByCleared += goal?.usage.costUsd ?? 0;
-        return result;
-      }),
-    ),
+    goal_list: list,
+    goal_clear: drop("goal/clear"),
+    goal_attempts: (params: ById<AttemptsParams>) =>
+      fleet.useStored(params.goalId, false, (client) =>
+        client.attempts({ limit: DEFAULT_ATTEMPTS, ...params }).then(briefAttempts),
+      ),
+    goal_diff: async ({ maxChars, ...params }: ById<DiffParams & { maxChars?: number }>) =>
+      briefDiff(await fleet.useStored(params.goalId, false, (client) => client.diff(params)), maxChars),
+    goal_rollback: (params: ById<RollbackParams>) =>
+      fleet.useStored(params.goalId, true, (client) => client.rollback(params)),
+    goal_reopen: inTurn(reopen),
+    goal_accept: accept,
+    goal_discard: drop("goal/discard"),
   };
 }

@@ -1,14 +1,34 @@
 // What a parent agent may ask of this server.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { type Goal, GoalError, type GoalSpec, type LimitsSpec } from "../../../clients/typescript/index.ts";
 import { invalidParams } from "../../protocol/errors.ts";
+import { activeGoalIn, isWithin, overlap } from "../stored/rivals.ts";
 import type { Fleet, GoalRecord } from "./fleet.ts";
 
-const isWithin = (path: string, folder: string): boolean => join(path, sep).startsWith(join(folder, sep));
 const roundedDown = (dollars: number): number => Math.floor(dollars * 1e6) / 1e6;
 
 export const workFolder = ({ goal, cwd }: Pick<GoalRecord, "goal" | "cwd">): string => goal.workspace?.path ?? cwd;
+
+type Commands = Partial<Pick<GoalSpec, "criteria" | "pipeline" | "mode" | "worktree" | "onStop">>;
+
+/** Tasks have criteria too, so checks are looked for at any depth. */
+function hasCheck(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return Object.entries(value).some(
+    ([key, inner]) => (key === "check" && typeof inner === "string") || hasCheck(inner),
+  );
+}
+
+/** How to do without the first shell command in `spec`, if it has one. */
+function wayAroundCommands(spec: Commands): string | undefined {
+  const { pipeline, mode, worktree, onStop } = spec;
+  if (hasCheck(spec)) return "Give criteria without checks";
+  // A pipeline's QA stage runs the project's own commands in the same way as checks.
+  if ((mode === "pipeline" || pipeline) && pipeline?.qa !== false) return "Set pipeline.qa to false";
+  if (typeof worktree === "object" && worktree.setup) return "Leave out worktree.setup";
+  return onStop ? "Leave out onStop" : undefined;
+}
 
 interface PolicyOptions {
   allowChecks?: boolean;
@@ -38,19 +58,22 @@ export class Policy {
     return real;
   }
 
-  /** A pipeline's QA stage runs the project's own commands in the same way as checks. */
-  assertNoChecks({ criteria = [], pipeline, mode }: Partial<Pick<GoalSpec, "criteria" | "pipeline" | "mode">>): void {
-    const hasCheck = criteria.some((criterion) => typeof criterion !== "string" && criterion.check);
-    const hasQa = (mode === "pipeline" || pipeline) && pipeline?.qa !== false;
-    if (this.#options.allowChecks || !(hasCheck || hasQa)) return;
+  assertNoCommands(spec: Commands): void {
+    const wayAround = !this.#options.allowChecks && wayAroundCommands(spec);
+    if (!wayAround) return;
     throw new GoalError(
       "unavailable",
-      `Checks are shell commands that bypass Pi's permission extensions, so this server takes them only when started with --allow-checks. ${hasCheck ? "Give criteria without checks" : "Set pipeline.qa to false"}, or ask the user to restart it so.`,
+      `Checks and other shell commands bypass Pi's permission extensions, so this server runs them only when started with --allow-checks. ${wayAround}, or ask the user to restart it so.`,
     );
   }
 
+  /** For a goal that an earlier server may have made. Its `onStop` may be the user's own setting, so that is let be. */
+  assertRunsNoCommands({ onStop: _, ...goal }: Goal): void {
+    this.assertNoCommands(goal);
+  }
+
   /** `folder` is undefined for a goal whose worktree is not there yet. */
-  assertRoom(others: GoalRecord[], folder: string | undefined): void {
+  assertRoom(id: string, others: GoalRecord[], folder: string | undefined): void {
     const active = others.filter(({ goal }) => goal.status === "active");
     const { maxGoals } = this.#options;
     if (active.length >= maxGoals)
@@ -58,14 +81,13 @@ export class Policy {
         "limit_reached",
         `${maxGoals} goals are active, this server's limit. Wait for one, or pause one.`,
       );
-    const rival =
-      folder &&
-      [...active, ...this.#fleet.elsewhere()].find(
-        (other) => isWithin(folder, workFolder(other)) || isWithin(workFolder(other), folder),
-      );
+    if (!folder) return;
+    // A goal under --no-session has no row, so this server's own are looked at first.
+    const own = active.find((other) => overlap(folder, workFolder(other)));
+    const rival = own ? { shown: own.goal, workFolder: workFolder(own) } : activeGoalIn(folder, id);
     if (rival) {
       const advice = 'Wait for it, or create this goal with "worktree": true and "mode": "worker".';
-      throw new GoalError("invalid_state", `Goal ${rival.goal.id} is active in ${workFolder(rival)}. ${advice}`);
+      throw new GoalError("invalid_state", `Goal ${rival.shown.id} is active in ${rival.workFolder}. ${advice}`);
     }
   }
 

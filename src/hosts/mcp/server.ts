@@ -11,14 +11,16 @@ import {
 import { Ajv } from "ajv";
 import { GoalError, invalidParams, messageOf } from "../../protocol/errors.ts";
 import { PACKAGE } from "../../protocol/package.ts";
+import type { Goal } from "../../protocol/types.ts";
 import { issueOf } from "../../protocol/validate.ts";
 import { dollars } from "../../text/options.ts";
 import { folderOf } from "../folders.ts";
 import { type LaunchOptions, onEndSignal } from "../launch.ts";
+import { briefGoal, nextCalls } from "./brief.ts";
 import { Fleet } from "./fleet.ts";
 import { createHandlers } from "./handlers.ts";
 import { Policy } from "./policy.ts";
-import { TOOLS, type ToolName } from "./tools.ts";
+import { schemaOf, TOOLS, type ToolName } from "./tools.ts";
 
 interface McpOptions extends LaunchOptions {
   allowChecks?: boolean;
@@ -42,8 +44,8 @@ export async function serveMcp(options: McpOptions): Promise<void> {
   server.setRequestHandler(
     CallToolRequestSchema,
     async ({ params }, { signal, sendNotification }): Promise<CallToolResult> => {
-      const tool = TOOLS.find(({ name }) => name === params.name);
-      if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
+      const schema = schemaOf(params.name);
+      if (!schema) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
       const progressToken = params._meta?.progressToken;
       let step = 0;
       const progress = (message: string): void => {
@@ -55,9 +57,14 @@ export async function serveMcp(options: McpOptions): Promise<void> {
       };
       try {
         const args = params.arguments ?? {};
-        const issue = issueOf(ajv.compile(tool.inputSchema), args);
+        const issue = issueOf(ajv.compile(schema), args);
         if (issue) throw invalidParams(issue.path, issue.message);
-        const result = await handlers[tool.name as ToolName](args as never, { signal, progress });
+        const whole: { goal?: Goal | null } = await handlers[params.name as ToolName](args as never, {
+          signal,
+          progress,
+        });
+        const { goal } = whole;
+        const result = goal && !args.full ? { ...whole, goal: briefGoal(goal), next: nextCalls(goal) } : whole;
         return { content: asText(result), structuredContent: { ...result } };
       } catch (error) {
         const refusal = error instanceof GoalError ? error : new GoalError("unavailable", messageOf(error));

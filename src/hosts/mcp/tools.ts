@@ -2,6 +2,7 @@
 import { inlined, readDefinitions, type Schema } from "../../protocol/schema.ts";
 
 export const DEFAULT_WAIT_MS = 50_000;
+export const DEFAULT_ATTEMPTS = 20;
 const LONGEST_WAIT_MS = 600_000;
 
 const definitions = readDefinitions();
@@ -14,7 +15,9 @@ function params(name: string, more: Record<string, Schema | undefined>, required
   return { ...schema, properties, required: [...(schema.required ?? []), ...required] };
 }
 
-const byGoal = (name: string): Schema => params(name, { goalId }, ["goalId"]);
+const byGoal = (name: string, more: Record<string, Schema> = {}): Schema =>
+  params(name, { goalId, ...more }, ["goalId"]);
+const flag = (description: string): Schema => ({ type: "boolean", description });
 
 const TABLE = {
   goal_create: [
@@ -27,26 +30,19 @@ const TABLE = {
       },
       [],
     ),
-    contract("GoalResult"),
   ],
-  goal_get: ["Read a goal: its status, verdict and usage.", byGoal("GoalParams"), contract("GetResult")],
+  goal_get: [
+    "Read a goal: its status, verdict and usage.",
+    byGoal("GoalParams", { full: flag("Give the whole goal, with its spec and all evidence.") }),
+  ],
   goal_update: [
-    "Change a goal's spec. `limits` merges by key; other fields replace.",
+    "Change a goal's spec. The fields are goal_create's. `limits` merges by key; other fields replace.",
     byGoal("UpdateParams"),
-    contract("GoalResult"),
   ],
-  goal_steer: ["Send a message to whoever works on a goal.", byGoal("SteerParams"), contract("GoalResult")],
-  goal_pause: ["End a goal's work in flight and pause it.", byGoal("GoalParams"), contract("GoalResult")],
-  goal_resume: [
-    "Go on with a stopped goal, with new limits or an answer if it needs them.",
-    byGoal("ResumeParams"),
-    contract("GoalResult"),
-  ],
-  goal_clear: [
-    "End a goal's work and drop it. Its changes to files stay.",
-    byGoal("GoalParams"),
-    contract("ClearResult"),
-  ],
+  goal_steer: ["Send a message to whoever works on a goal.", byGoal("SteerParams")],
+  goal_pause: ["End a goal's work in flight and pause it.", byGoal("GoalParams")],
+  goal_resume: ["Go on with a stopped goal, with new limits or an answer if it needs them.", byGoal("ResumeParams")],
+  goal_clear: ["End a goal's work and drop it. Its changes to files stay.", byGoal("GoalParams")],
   goal_wait: [
     "Wait until a goal stops, or the first of several does. If `timedOut`, it is still active: call again.",
     params(
@@ -65,29 +61,74 @@ const TABLE = {
           minimum: 0,
           maximum: LONGEST_WAIT_MS,
           default: DEFAULT_WAIT_MS,
-          description: "Answer after this long at the latest.",
+          description: `Answer after this long at the latest, up to ${LONGEST_WAIT_MS}.`,
         },
       },
       [],
     ),
-    contract("WaitResult"),
   ],
-  worker_status: ["List a goal's workers.", byGoal("WorkerParams"), contract("WorkersResult")],
+  worker_status: ["List a goal's workers.", byGoal("WorkerParams")],
   goal_list: [
     "List this server's goals, those from before a restart too.",
-    params("NoParams", {}, []),
-    { type: "object", properties: { goals: { type: "array", items: contract("Goal") } }, required: ["goals"] },
+    params("NoParams", { project: flag("List the project's newest goals instead, whoever started them.") }, []),
   ],
-} satisfies Record<string, [string, Schema, Schema]>;
+  goal_attempts: [
+    "List a goal's attempts, with what each met, cost and changed.",
+    byGoal("AttemptsParams", { limit: { type: "integer", minimum: 1, maximum: 500, default: DEFAULT_ATTEMPTS } }),
+  ],
+  goal_diff: [
+    "Show what a goal changed. If `truncated`, name `paths`.",
+    byGoal("DiffParams", {
+      maxChars: { type: "integer", minimum: 0, description: "The most of the patch to give. Default: 12,000." },
+    }),
+  ],
+  goal_rollback: [
+    "Pause a goal, and put the files that it changed back as they were after an attempt. 0 is the start.",
+    byGoal("RollbackParams"),
+  ],
+  goal_reopen: ["Give a complete goal more to do. Follow with goal_wait.", byGoal("ReopenParams")],
+  goal_accept: ["Commit the result of a goal's worktree on the user's current branch.", byGoal("AcceptParams")],
+  goal_discard: ["Remove a goal, with the worktree and the branch that it made.", byGoal("GoalParams")],
+} satisfies Record<string, [string, Schema]>;
 
 export type ToolName = keyof typeof TABLE;
 
-const READ_ONLY = ["goal_get", "goal_wait", "worker_status", "goal_list"];
+const READ_ONLY = ["goal_get", "goal_wait", "worker_status", "goal_list", "goal_attempts", "goal_diff"];
 
-export const TOOLS = Object.entries(TABLE).map(([name, [description, inputSchema, outputSchema]]) => ({
+/** The server checks these, and a refusal explains them, so the parent's context is spared them. */
+const UNLISTED = [
+  "pattern",
+  "minLength",
+  "maxLength",
+  "minItems",
+  "maxItems",
+  "minimum",
+  "exclusiveMinimum",
+  "maximum",
+];
+/** Their nested fields are described once, in goal_create. */
+const REPEATS_CREATE = ["goal_update", "goal_resume", "goal_reopen"];
+
+function listed(schema: Schema, describedDepth: number): Schema {
+  const { properties, items, anyOf, description, default: preset, ...rest } = schema;
+  const inner = Object.entries(properties ?? {}).map(([name, field]) => [name, listed(field, describedDepth - 1)]);
+  return {
+    ...Object.fromEntries(Object.entries(rest).filter(([keyword]) => !UNLISTED.includes(keyword))),
+    ...(describedDepth >= 0 && { description, default: preset }),
+    ...(properties && { properties: Object.fromEntries(inner) }),
+    ...(items && { items: listed(items, describedDepth) }),
+    ...(anyOf && { anyOf: anyOf.map((choice) => listed(choice, describedDepth)) }),
+  };
+}
+
+/** The whole schema of a tool's arguments. undefined if there is no such tool. */
+export function schemaOf(name: string): Schema | undefined {
+  return Object.hasOwn(TABLE, name) ? TABLE[name as ToolName][1] : undefined;
+}
+
+export const TOOLS = Object.entries(TABLE).map(([name, [description, schema]]) => ({
   name,
   description,
-  inputSchema: inputSchema as Schema & { type: "object" },
-  outputSchema: outputSchema as Schema & { type: "object" },
+  inputSchema: listed(schema, REPEATS_CREATE.includes(name) ? 1 : Infinity) as Schema & { type: "object" },
   annotations: { readOnlyHint: READ_ONLY.includes(name) },
 }));

@@ -6,10 +6,10 @@ import { GoalError } from "../../protocol/errors.ts";
 import { journalOf } from "../../store/archive.ts";
 import { isWithin, projectOf, realPathOf } from "../../store/project.ts";
 import { rowOf } from "../../store/row-of-goal.ts";
-import { allRows, folderOfRow, listedRows, readRow, type StoredRow } from "../../store/rows.ts";
+import { allRows, findRow, folderOfRow, listedRows, readRow, type StoredRow } from "../../store/rows.ts";
 import { describeRows } from "../../text/describe-work.ts";
 
-export type { StoredRow };
+export { findRow, type StoredRow };
 
 const HEADER_BYTES = 16 * 1024;
 

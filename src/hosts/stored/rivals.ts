@@ -8,6 +8,8 @@ import { isWithin, projectOf, realPathOf, workTreeOf } from "../../store/project
 import { listedRows, type StoredRow } from "../../store/rows.ts";
 import { digest } from "../../text/strings.ts";
 
+export { isWithin };
+
 const RETRY_MS = 100;
 
 /** Whether one folder holds the other. A worktree that lies inside a checkout is no part of it. */
@@ -16,9 +18,11 @@ export function overlap(one: string, other: string): boolean {
 }
 
 /** An active goal, of any process, that works in `folder`, above it or below it. */
-export function activeGoalIn(folder: string): StoredRow | undefined {
+export function activeGoalIn(folder: string, exceptId?: string): StoredRow | undefined {
   const here = realPathOf(folder);
-  return listedRows().find(({ shown, workFolder }) => shown.status === "active" && overlap(here, workFolder));
+  return listedRows().find(
+    ({ shown, workFolder }) => shown.status === "active" && shown.id !== exceptId && overlap(here, workFolder),
+  );
 }
 
 /** A goal that is started in a linked worktree works in that one. */

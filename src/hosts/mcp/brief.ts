@@ -1,0 +1,94 @@
+// Results cut down for a parent agent, who pays for each byte. They keep the protocol's names and shapes.
+import type { Attempt, AttemptsResult, DiffResult, Finding, Goal, Verdict } from "../../protocol/types.ts";
+import { truncate } from "../../text/strings.ts";
+
+const EVIDENCE_CHARS = 400;
+const LEAST_EVIDENCE_CHARS = 120;
+const TEXT_CHARS = 200;
+const MOST_FILES = 10;
+const MOST_DIFF_FILES = 200;
+const PATCH_CHARS = 12_000;
+
+/** The findings that are not met share the room for evidence. */
+function briefVerdict({ attempt, met, stage, criteria }: Verdict): object {
+  const needsEvidence = ({ state, pending }: Finding): boolean => state !== "met" && !pending;
+  const room = Math.max(LEAST_EVIDENCE_CHARS, Math.floor(EVIDENCE_CHARS / criteria.filter(needsEvidence).length));
+  const findings = criteria.map((finding) => {
+    const { id, state, tests, evidence } = finding;
+    return { id, state, tests, ...(needsEvidence(finding) && { evidence: truncate(evidence, room, 0.2) }) };
+  });
+  return { attempt, met, stage, criteria: findings };
+}
+
+function briefFiles(files: string[] | null): object {
+  const more = (files?.length ?? 0) - MOST_FILES;
+  return { changedFiles: files?.slice(0, MOST_FILES), ...(more > 0 && { moreChangedFiles: more }) };
+}
+
+function briefOutcome({ outcome, reason }: Goal): object | null {
+  if (!outcome) return null;
+  const { summary, changedFiles, commit, bestAttempt, accepted, notes, allowedSignals, leftOut } = outcome;
+  return {
+    ...(summary !== reason?.message && { summary: truncate(summary, TEXT_CHARS) }),
+    ...briefFiles(changedFiles),
+    ...{ commit, bestAttempt, accepted, notes, allowedSignals },
+    leftOut: leftOut?.slice(0, MOST_FILES),
+  };
+}
+
+/** What a list says of a goal. */
+export function goalInList({ id, objective, status, reason, usage }: Goal): object {
+  const { attempts, costUsd, estimated } = usage;
+  return {
+    id,
+    objective: truncate(objective, 100, 1),
+    status,
+    reason: reason && { code: reason.code },
+    usage: { attempts, costUsd, ...(estimated && { estimated }) },
+  };
+}
+
+export function briefGoal(goal: Goal): object {
+  const { revision, reason, activity, waitingFor, limits, workspace, stages, verdict } = goal;
+  return {
+    ...goalInList(goal),
+    revision,
+    // It may hold the model's question, which the parent must be able to answer.
+    reason: reason && { ...reason, message: truncate(reason.message, 2000) },
+    ...(!reason && { activity, waitingFor }),
+    limits: { costUsd: limits.costUsd },
+    workspace,
+    stages: stages?.map(({ id, state }) => ({ id, state })),
+    verdict: verdict && briefVerdict(verdict),
+    outcome: briefOutcome(goal),
+  };
+}
+
+/** The calls that a parent is most likely to want now. */
+export function nextCalls({ status, reason, workspace, outcome }: Goal): string {
+  if (status === "active") return "goal_wait";
+  if (status === "complete") return `goal_diff, ${workspace && !outcome?.accepted ? "goal_accept, " : ""}goal_reopen`;
+  const isSpent = status === "budget_limited" || status === "expired";
+  const how = isSpent ? " with higher limits" : reason?.code === "needs_input" ? " with a message" : "";
+  return `goal_resume${how}; goal_get with full for all evidence`;
+}
+
+export function briefAttempts({ attempts, more }: AttemptsResult): object {
+  const brief = ({ attempt, stage, usage, report, verdict, changedFiles }: Attempt): object => ({
+    attempt,
+    ...(stage && { stage }),
+    usage: { costUsd: usage.costUsd },
+    report: truncate(report, TEXT_CHARS),
+    verdict: verdict && { met: verdict.met, criteria: verdict.criteria.map(({ id, state }) => ({ id, state })) },
+    ...briefFiles(changedFiles),
+  });
+  return { attempts: attempts.map(brief), more };
+}
+
+export function briefDiff({ files, patch, truncated }: DiffResult, maxChars = PATCH_CHARS): object {
+  return {
+    files: files.slice(0, MOST_DIFF_FILES),
+    patch: patch.length > maxChars ? patch.slice(0, patch.lastIndexOf("\n", maxChars - 1) + 1) : patch,
+    truncated: truncated || patch.length > maxChars || files.length > MOST_DIFF_FILES,
+  };
+}
