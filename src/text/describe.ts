@@ -138,7 +138,7 @@ export function createLog(): (event: NumberedEvent) => string[] {
         ? `attempt ${verdict.attempt} ${verdict.stage ? `(${verdict.stage}) ` : ""}${verdict.met ? "met" : "unmet"}: ${findings}`
         : undefined,
       stages: stagesOf(goal),
-      attempt: usage.attempts > 0 ? `attempt ${usage.attempts} began` : undefined,
+      attempt: usage.attempts > (verdict?.attempt ?? 0) ? `attempt ${usage.attempts} began` : undefined,
       state: reason
         ? `${stateOf(goal)}: ${reason.message}`
         : goal.activity === "working"

@@ -2,11 +2,15 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { approve, bash, hang, report, write } from "pi-goalctl/testing";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { addHistory } from "../../bench/history.ts";
 import { holderOf } from "../../src/store/lock.ts";
 import { CHECK, goalctlIn, withCommands } from "../support/goalctl.ts";
 import { DONE, eventually, FINISH, has, isAlive, PIS, testPi } from "../support/kit.ts";
 import { layOutReleasedGoal } from "../support/released.ts";
+
+// Each test runs many commands, and some start Pi several times.
+vi.setConfig({ testTimeout: 180_000 });
 
 const paths = ({ files }) => files.map(({ path }) => path);
 const NO_PI = "#!/bin/sh\necho Pi must not start >&2; exit 1\n";
@@ -114,6 +118,36 @@ test("a goal whose Pi was killed is not active, keeps its work, and frees the ch
   expect(paths(await json("diff"))).toEqual(["half"]);
   expect((await json("rollback", "0")).files).toEqual(["half"]);
   expect((await detached("resume")).goal).toMatchObject({ id: goal.id, status: "active" });
+});
+
+test("a goal that was cleared while it worked keeps its own changes, and all of its many attempts", async () => {
+  const kit = await testPi({ git: true, files: { old: "" }, script: { main: [write("half", ""), hang()] } });
+  const { ok, json } = goalctlIn(kit);
+  await kit.client.create({ ...DONE, id: "cleared" });
+  await kit.model.request("main", 2);
+  await kit.client.clear();
+  kit.write("mine", "");
+  expect((await json("list", "--all")).goals).toMatchObject([{ id: "cleared", status: "paused" }]);
+  expect(paths(await json("diff"))).toEqual(["half"]);
+
+  await kit.client.close();
+  addHistory((await json("list", "--all")).goals[0].session, { attempts: 1200 });
+  await ok("report", "--out", "../report.json");
+  expect(JSON.parse(kit.read("../report.json")).attempts).toHaveLength(1201);
+});
+
+test("under --no-session a goal is reached through its Pi, and leaves nothing behind", async () => {
+  const kit = await testPi({ git: true, args: ["--no-session", "--goal-socket"], script: { main: FINISH } });
+  const { json } = goalctlIn(kit);
+  const { id, verdict } = await kit.client.run(DONE);
+  expect((await kit.client.list()).goals).toMatchObject([{ id, session: null }]);
+  expect(paths(await json("diff"))).toEqual(["done"]);
+  await kit.client.close();
+  expect([existsSync(verdict.criteria[0].log), existsSync(join(kit.home, ".pi/goalctl/goals"))]).toEqual([
+    false,
+    false,
+  ]);
+  expect(kit.git("for-each-ref", "refs/goalctl")).toBe("");
 });
 
 test("a goal that the release stored opens by its session file, and is listed from then on", async () => {

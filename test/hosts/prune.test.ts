@@ -1,9 +1,12 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { bash, write } from "pi-goalctl/testing";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { goalctlIn } from "../support/goalctl.ts";
 import { DONE, testPi } from "../support/kit.ts";
+
+// Each test runs several goals to their end.
+vi.setConfig({ testTimeout: 180_000 });
 
 const making = (name) => [write(name, `${name} text\n`), "Made."];
 const goalOf = (id, more) => ({ ...DONE, id, criteria: [{ text: "Made", check: `test -f ${id}` }], ...more });

@@ -78,13 +78,27 @@ describe.each(TEXT_FORMATS)("%s", (format) => {
     const { verdict, outcome } = verified().goal;
     const report = render({
       baseline: [finding("tests", "unmet", { tests: { passed: 46, failed: 2, skipped: 0 } })],
-      criteria: [{ id: "tests", text: "The tests pass", hidden: true }],
+      criteria: [
+        { id: "tests", text: "The tests pass" },
+        { id: "more", text: "More tests pass", hidden: true },
+      ],
       usage: { ...USAGE, estimated: true },
       verdict: { ...verdict, criteria: [...(verdict?.criteria ?? []), finding("integrity", "met")] },
       outcome: { ...outcome, allowedSignals: ["a test was renamed"] },
     });
     expect(report).toMatch(/2 failed → (<b[^>]*>)?0 failed/);
     for (const part of ["~$0.50", ">hidden<", "did not bend", "a test was renamed"]) expect(report).toContain(part);
+  });
+
+  test("shows the outcome's notes, and keeps a hidden check out of a pull request", () => {
+    const { verdict, outcome } = verified().goal;
+    const report = render({
+      criteria: [{ id: "tests", text: "It holds", check: "held-out-command", hidden: true }],
+      verdict: { ...verdict, criteria: [finding("tests", "met", { evidence: "held-out-output" })] },
+      outcome: { ...outcome, notes: ["Your own work lies beneath"] },
+    });
+    expect(report).toContain("Your own work lies beneath");
+    expect(report.match(/held-out-\w+/g)).toEqual(format === "md" ? null : ["held-out-command", "held-out-output"]);
   });
 
   test("warns of findings about files that have since changed", () => {

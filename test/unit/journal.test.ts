@@ -82,3 +82,19 @@ test("a garbled last line loses nothing before it, and damage elsewhere is refus
   folder.replace("journal.ndjson", folder.read("journal.ndjson").toString().replace('{"n":2', '{"n"2'));
   expect(() => reopened(folder)).toThrow(/damaged at byte \d+/);
 });
+
+test("one goal's states are found and copied across checkpoints, among those of other goals", () => {
+  const { folder, journal } = filled(3000);
+  const { goal } = journal.state;
+  for (let attempts = 0; attempts < 3000; attempts++)
+    journal.append({ goal: { ...goal, key: "other", attempts }, workers: {} }, UPDATED);
+  journal.append({ goal: { ...goal, attempts: 3000 }, workers: {} }, undefined);
+  const attemptsIn = (source) => [...new Set([...source.statesOf("k")].map(({ attempts }) => attempts))];
+  const all = Array.from({ length: 3001 }, (_, attempts) => attempts);
+  expect(attemptsIn(reopened(folder))).toEqual(all);
+
+  const copy = memoryFolder();
+  reopened(folder).copyGoal("k", new Journal(copy));
+  expect(attemptsIn(reopened(copy))).toEqual(all);
+  expect([reopened(copy).seq, [...reopened(copy).statesOf("other")]]).toEqual([3000, []]);
+});

@@ -1,5 +1,5 @@
 // What goalctl says of a goal at the end: its verdict, the model's summary, and the commands that come next.
-import type { Goal, ReasonCode } from "../../protocol/types.ts";
+import type { Goal, ReasonCode, Session } from "../../protocol/types.ts";
 import { describeGoal } from "../../text/describe.ts";
 import { shortId } from "../../text/describe-work.ts";
 import { stripControls, truncate } from "../../text/strings.ts";
@@ -15,13 +15,20 @@ const TO_RESUME: Partial<Record<ReasonCode, string>> = {
   needs_input: '"YOUR ANSWER"',
 };
 
+export interface Ending {
+  session: Session;
+  /** The options with which the goal's Pi was started, as shell words. */
+  piOptions?: string;
+}
+
 export function commandOn({ id }: Goal, command: string): string {
   return shellWords(["goalctl", command, shortId(id)]);
 }
 
-/** `piOptions` are those with which this goal's Pi was started, as shell words. */
-function nextCommands(goal: Goal, piOptions: string): [command: string, purpose: string][] {
-  const { status, reason, outcome, workspace, verdict } = goal;
+function nextCommands(goal: Goal, { session, piOptions }: Ending): [command: string, purpose: string][] {
+  const { status, reason, outcome, verdict } = goal;
+  // A linked worktree that Pi runs in is the user's own checkout.
+  const workspace = goal.workspace && goal.workspace.path !== session.cwd;
   const on = (command: string, ...more: (string | number | undefined)[]): string =>
     [commandOn(goal, command), ...more].filter(Boolean).join(" ");
   if (!reason) return [[on("diff"), "see the changes so far"]];
@@ -42,25 +49,20 @@ function nextCommands(goal: Goal, piOptions: string): [command: string, purpose:
   return all.flatMap(([applies, command, purpose]) => (applies ? [[command, purpose]] : []));
 }
 
-function describeNext(goal: Goal, piOptions: string): string {
-  const commands = nextCommands(goal, piOptions);
+function describeNext(goal: Goal, ending: Ending): string {
+  const commands = nextCommands(goal, ending);
   const width = Math.max(...commands.map(([command]) => command.length).filter((length) => length <= 50), 0);
   return ["Next:", ...commands.map(([command, purpose]) => `  ${command.padEnd(width)}  # ${purpose}`)].join("\n");
 }
 
-export interface EndingOptions {
-  piOptions?: string;
-  /** False if the goal ends with its Pi, so that no command can follow. */
-  isStored?: boolean;
-}
-
-export function describeEnding(goal: Goal | null, { piOptions = "", isStored = true }: EndingOptions = {}): string {
+export function describeEnding(goal: Goal | null, ending: Ending): string {
   if (!goal) return describeGoal(goal);
   const summary = goal.outcome?.summary !== goal.reason?.message && goal.outcome?.summary.trim();
   const parts = [
     describeGoal(goal),
     summary && `The model's summary:\n${truncate(summary, SUMMARY_CHARS).replace(/^(?=.)/gm, "  ")}`,
-    isStored && describeNext(goal, piOptions),
+    // Under --no-session the goal ends with its Pi.
+    ending.session.file && describeNext(goal, ending),
   ];
   return stripControls(parts.filter(Boolean).join("\n\n"));
 }

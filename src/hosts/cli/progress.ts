@@ -12,7 +12,7 @@ import { createQueue } from "../../async/queue.ts";
 import { budgetOf, createLog, criterionLines, describeRunningWork, stateOf } from "../../text/describe.ts";
 import { terminalNotification } from "../../text/notification.ts";
 import { oneLine, stripControls } from "../../text/strings.ts";
-import { describeEnding, type EndingOptions } from "./ending.ts";
+import { describeEnding, type Ending } from "./ending.ts";
 import { printJson } from "./output.ts";
 
 const CLEAR_LINE = "\r\x1b[2K";
@@ -68,8 +68,8 @@ export class Progress {
   }
 
   /** In JSON, the last event has said it all already. */
-  conclude(goal: Goal | null, options?: EndingOptions): void {
-    if (!this.#isJson) console.log(`\n${describeEnding(goal, options)}`);
+  conclude(goal: Goal | null, ending: Ending): void {
+    if (!this.#isJson) console.log(`\n${describeEnding(goal, ending)}`);
   }
 
   /** Asks on the terminal, one dialog at a time. undefined where there is nobody to ask. */

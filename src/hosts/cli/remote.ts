@@ -94,7 +94,7 @@ export async function runRemote(name: RemoteCommand, words: string[], options: R
     if (act) return printAnswer(await act(client), options.json);
     // From the latest event, so that it opens with where the goal stands.
     const goal = await progress.follow(client, options.after ?? Math.max(0, client.seq - 1));
-    progress.conclude(goal);
+    progress.conclude(goal, client.info);
     process.exitCode = exitCodeOf(goal);
   } finally {
     await client.close();

@@ -69,7 +69,7 @@ export async function carryOut(order: Order, options: FollowOptions): Promise<vo
     mayResume = true;
     const goal = await progress.follow(client, after);
     mayResume = goal?.status !== "complete";
-    progress.conclude(goal, { piOptions, isStored: client.info.session.file !== null });
+    progress.conclude(goal, { piOptions, session: client.info.session });
     if (goal && order.report) await writeReport(client, goal, order.report);
     process.exitCode = exitCodeOf(goal);
   } finally {

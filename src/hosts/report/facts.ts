@@ -102,6 +102,8 @@ export function figuresOf(goal: Goal): Figure[] {
 
 export interface CriterionRow {
   text: string;
+  /** Set where the text only says that this command passes, as `--check` words it. */
+  command: string | undefined;
   mark: Mark;
   isMet: boolean;
   isHidden: boolean;
@@ -150,6 +152,7 @@ export function criterionRows(goal: Goal): CriterionRow[] {
     const before = baseline.get(id);
     return {
       text: textOf(id),
+      command: /^`([^`]{1,200})` passes$/.exec(textOf(id))?.[1],
       mark: markOf(finding),
       isMet: finding?.state === "met",
       isHidden: criteria.get(id)?.hidden === true,

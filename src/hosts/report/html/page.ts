@@ -49,13 +49,15 @@ function banner(goal: Goal): Markup {
   </section>`;
 }
 
-function criterion({ text, mark, isMet, isHidden, check, source, change, tests, evidence }: CriterionRow): Markup {
+function criterion(row: CriterionRow): Markup {
+  const { text, command, mark, isMet, isHidden, check, source, change, tests, evidence } = row;
+  const name = command ? html`<span class="mono">${command}</span> passes` : text;
   const isOpen = mark.tone !== "quiet" && !isMet;
   // A judge's reasons are a sentence or two, and worth more in sight than behind a fold.
   const isBrief = !check && evidence.length <= BRIEF_CHARS;
   const head = html`${sign(mark)}
     <span class="grow">
-      <span class="text name">${text}</span> ${isHidden && html`<span class="badge">hidden</span>`}
+      <span class="text name">${name}</span> ${isHidden && html`<span class="badge">hidden</span>`}
       <small><b class="${mark.tone}">${mark.label}</b> ${source && `· ${source}`}
         ${tests && html`<span class="tests">· ${tests}</span>`}</small>
       ${isBrief && evidence && html`<span class="text reasons">${evidence}</span>`}

@@ -96,12 +96,16 @@ function verdict(goal: Goal): string {
   );
 }
 
+function nameOf({ text, command }: Pick<CriterionRow, "text" | "command">): string {
+  return command ? `${code(command)} passes` : clipped(text, 300);
+}
+
 function criteria(rows: CriterionRow[], room: number): string {
   const hasBaseline = rows.some(({ change }) => change);
-  const lines = rows.map(({ mark, text, isHidden, change, tests, source }) =>
+  const lines = rows.map(({ mark, isHidden, change, tests, source, ...name }) =>
     row(
       `${EMOJI[mark.tone]}&nbsp;${mark.label}`,
-      `${clipped(text, 300)}${isHidden ? " <kbd>hidden</kbd>" : ""}`,
+      `${nameOf(name)}${isHidden ? " <kbd>hidden</kbd>" : ""}`,
       ...(hasBaseline ? [change ? `${change.before} → ${change.after}` : ""] : []),
       [tests, source].filter(Boolean).join("<br>"),
     ),
@@ -115,9 +119,9 @@ function criteria(rows: CriterionRow[], room: number): string {
 function evidence(rows: CriterionRow[], room: number): string {
   const blocks = rows
     .filter(({ evidence, check }) => evidence || check)
-    .map(({ mark, text, check, evidence }) => {
+    .map(({ mark, check, evidence, ...name }) => {
       const output = [check && `$ ${truncate(check, 500)}`, truncate(evidence, 2000)].filter(Boolean).join("\n");
-      return paragraphs(`**${mark.label}:** ${clipped(text, 300)}`, fenced(output));
+      return paragraphs(`**${mark.label}:** ${nameOf(name)}`, fenced(output));
     });
   const shown = fitting(blocks, room);
   return paragraphs(
