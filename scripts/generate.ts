@@ -54,8 +54,7 @@ function standaloneSchema(name: string): string {
 function validators(): string {
   const ajv = new Ajv({
     schemas: [contract],
-    keywords: ["tsType"],
-    allowUnionTypes: true,
+    strict: true,
     inlineRefs: false,
     messages: false,
     code: { source: true, lines: true },
@@ -68,6 +67,14 @@ function validators(): string {
   return `// ${NOTICE}\n${standalone.default(ajv, Object.fromEntries(references))}`;
 }
 
+/** `schema` in the terms that give the plainest TypeScript. */
+function forTypeScript(schema: Schema | null): Schema | null {
+  // An allOf around one reference only carries a description; a type name says the same without copies.
+  if (schema?.allOf) return { description: schema.description, tsType: referredName(schema) };
+  if (schema?.if) return { description: schema.description, anyOf: [schema.then ?? {}, schema.else ?? {}] };
+  return schema;
+}
+
 const outputs: Record<string, string> = {
   "schema/openrpc.json": openRpc(),
   "schema/goal.json": standaloneSchema("GoalFile"),
@@ -75,9 +82,8 @@ const outputs: Record<string, string> = {
   "schema/settings.json": standaloneSchema("Settings"),
   "src/protocol/generated/validators.cjs": validators(),
   "src/protocol/generated/types.ts": await compile(
-    // An allOf around one reference only carries a description; a type name says the same without copies.
     JSON.parse(JSON.stringify({ definitions, additionalProperties: false, type: "object" }), (_, value) =>
-      value?.allOf ? { description: value.description, tsType: referredName(value) } : value,
+      forTypeScript(value),
     ),
     "Contract",
     { bannerComment: `// ${NOTICE}`, unreachableDefinitions: true, ignoreMinAndMaxItems: true },

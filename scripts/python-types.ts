@@ -8,12 +8,12 @@ const SCALARS: Record<string, string> = {
   boolean: "bool",
   null: "None",
   object: "dict[str, object]",
-  false: "Literal[False]",
 };
 
 function annotation(schema: Schema): string {
   if (referredName(schema)) return referredName(schema);
-  if (schema.tsType) return schema.tsType.replace(/\w+/g, (name) => SCALARS[name] ?? name);
+  if (schema.then && schema.else) return `${annotation(schema.then)} | ${annotation(schema.else)}`;
+  if (schema.const === false) return "Literal[False]";
   if (schema.anyOf) return schema.anyOf.map(annotation).join(" | ");
   if (schema.enum) return `Literal[${schema.enum.map((v) => (v === false ? "False" : JSON.stringify(v))).join(", ")}]`;
   return [schema.type ?? []]

@@ -5,17 +5,17 @@ import { connect as connectSocket } from "node:net";
 import { dirname, join } from "node:path";
 import { socketFolder } from "../../src/os/paths.ts";
 import { GoalError, messageOf } from "../../src/protocol/errors.ts";
-import type { Goal, Session } from "../../src/protocol/types.ts";
+import { CANCEL, type Dialog, type Goal, type Session } from "../../src/protocol/types.ts";
 import { stateOf } from "../../src/text/describe.ts";
 import { readLines } from "../../src/text/lines.ts";
 import { oneLine, stripControls } from "../../src/text/strings.ts";
-import { type CallOptions, GoalClient } from "./client.ts";
+import { GoalClient, type OpenOptions } from "./client.ts";
 import { answerDialog, ConnectionError, type DialogHandler, type PiStreams } from "./pi-connection.ts";
 
 const ANSWER_MS = 3000;
 
-export interface ConnectOptions extends CallOptions {
-  /** Without one, a dialog is left to other clients, and declined if there are none. */
+export interface ConnectOptions extends OpenOptions {
+  /** Without one, a dialog is left to other clients. A background Pi keeps it for the next; `goalctl serve` declines it. */
   onDialog?: DialogHandler | undefined;
 }
 
@@ -34,7 +34,10 @@ export interface RunningPi {
 }
 
 /** Connects over streams of one JSON-RPC message a line, such as those of `goalctl serve`. Closing ends `input`. */
-export function connect({ input, output }: PiStreams, { onDialog, signal }: ConnectOptions = {}): Promise<GoalClient> {
+export function connect(
+  { input, output }: PiStreams,
+  { onDialog, ...options }: ConnectOptions = {},
+): Promise<GoalClient> {
   const closed = new Promise<ConnectionError>((resolve) => {
     const end = (): void => resolve(new ConnectionError("The connection to Pi is closed."));
     output.on("end", end).on("close", end).on("error", end);
@@ -44,26 +47,40 @@ export function connect({ input, output }: PiStreams, { onDialog, signal }: Conn
     if (!input.writable) throw await closed;
     input.write(`${text}\n`);
   };
-  const answer = async (text: string): Promise<void> => {
-    const { id, params } = JSON.parse(text);
+  /** The dialogs that wait for `onDialog`, by their request's id. */
+  const dialogs = new Map<unknown, AbortController>();
+  void closed.then(() => {
+    for (const dialog of dialogs.values()) dialog.abort();
+  });
+  const answer = async (id: unknown, dialog: Dialog): Promise<void> => {
+    const withdrawal = new AbortController();
+    dialogs.set(id, withdrawal);
     const reply = onDialog
-      ? { result: await answerDialog(onDialog, params) }
+      ? { result: await answerDialog(onDialog, dialog, withdrawal.signal) }
       : { error: new GoalError("method_not_found", "No dialogs here.") };
-    await send(JSON.stringify({ jsonrpc: "2.0", id, ...reply })).catch(() => {});
+    dialogs.delete(id);
+    if (!withdrawal.signal.aborted) await send(JSON.stringify({ jsonrpc: "2.0", id, ...reply })).catch(() => {});
   };
-  const isDialog = (text: string): boolean => text.includes('"ui/dialog"') && JSON.parse(text).method === "ui/dialog";
+  /** True for a message that asks or withdraws a dialog. */
+  const takeDialog = (text: string): boolean => {
+    if (!text.includes('"ui/dialog"') && !text.includes(CANCEL)) return false;
+    const { id, method, params } = JSON.parse(text);
+    if (method === "ui/dialog") void answer(id, params);
+    if (method === CANCEL) dialogs.get(params.id)?.abort();
+    return method === "ui/dialog" || method === CANCEL;
+  };
   return GoalClient.connect(
     {
       closed,
       send,
-      onMessage: (listener) => void readLines(output, (text) => (isDialog(text) ? void answer(text) : listener(text))),
+      onMessage: (listener) => void readLines(output, (text) => takeDialog(text) || listener(text)),
       async close() {
         input.end();
         output.destroy();
         await closed;
       },
     },
-    { signal },
+    options,
   );
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { createJSONRPCErrorResponse, JSONRPCClient, type JSONRPCRequest, type JSONRPCResponse } from "json-rpc-2.0";
 import { GoalError } from "../../src/protocol/errors.ts";
 import {
+  CANCEL,
   type CreateParams,
   type Goal,
   type InitializeResult,
@@ -31,6 +32,11 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
 }
 
+export interface OpenOptions extends CallOptions {
+  /** Asks for `goal/activity`: what the agents and checks do, as they do it. */
+  activity?: boolean | undefined;
+}
+
 type Method<M extends MethodName> = (
   ...args: object extends Params<M>
     ? [params?: Params<M>, options?: CallOptions]
@@ -51,6 +57,7 @@ export class GoalClient {
   readonly complete: Method<"goal/complete"> = this.#method("goal/complete");
   readonly clear: Method<"goal/clear"> = this.#method("goal/clear");
   readonly wait: Method<"goal/wait"> = this.#method("goal/wait");
+  readonly log: Method<"goal/log"> = this.#method("goal/log");
   readonly skip: Method<"goal/skip"> = this.#method("goal/skip");
   readonly artifacts: Method<"goal/artifacts"> = this.#method("goal/artifacts");
   readonly attempts: Method<"goal/attempts"> = this.#method("goal/attempts");
@@ -83,12 +90,15 @@ export class GoalClient {
     void transport.closed.then(({ message }) => this.#rpc.rejectAllPendingRequests(message));
   }
 
-  static async connect(transport: Transport, options?: CallOptions): Promise<GoalClient> {
+  static async connect(transport: Transport, { activity, ...options }: OpenOptions = {}): Promise<GoalClient> {
     const client = new GoalClient(transport);
     try {
       // Unreadable storage is each later call's own error.
       const position = client.request("goal/get", {}, options).catch(() => {});
-      [client.#info] = await Promise.all([client.request("initialize", {}, options), position]);
+      [client.#info] = await Promise.all([
+        client.request("initialize", activity ? { activity } : {}, options),
+        position,
+      ]);
     } catch (error) {
       await transport.close();
       throw error;
@@ -120,7 +130,10 @@ export class GoalClient {
   async request<M extends MethodName>(method: M, params: Params<M>, { signal }: CallOptions = {}): Promise<Result<M>> {
     signal?.throwIfAborted();
     const id = `${this.#prefix}-${this.#sent++}`;
-    const abort = (): void => this.#giveUp(id, signal?.reason);
+    const abort = (): void => {
+      this.#giveUp(id, signal?.reason);
+      if (method === "goal/wait") this.#rpc.notify(CANCEL, { id });
+    };
     signal?.addEventListener("abort", abort);
     const { result, error } = await this.#rpc.requestAdvanced({ jsonrpc: "2.0", id, method, params });
     signal?.removeEventListener("abort", abort);
@@ -203,7 +216,7 @@ export class GoalClient {
       return;
     }
     const notification = { method: message.method, params: message.params } as Notification;
-    if (notification.method !== "goal/progress") this.#seq = notification.params.seq;
+    if ("seq" in notification.params) this.#seq = notification.params.seq;
     if (notification.method === "session/changed" && this.#info)
       this.#info = { ...this.#info, session: notification.params.session };
     for (const listener of this.#listeners) listener(notification);

@@ -1,4 +1,11 @@
-import type { EventsParams, EventsResult, InitializeResult, Notification } from "../../src/protocol/types.ts";
+import { lossUpTo } from "../../src/protocol/activity.ts";
+import type {
+  EventsParams,
+  EventsResult,
+  InitializeResult,
+  Notification,
+  NumberedEvent,
+} from "../../src/protocol/types.ts";
 
 /** The part of the client that events are followed with. */
 interface EventSource {
@@ -12,6 +19,18 @@ interface EventSource {
 /** A slow reader's backlog beyond this is dropped, and read again from Pi when its turn comes. */
 const MOST_QUEUED = 1000;
 
+const isNumbered = (notification: Notification): notification is NumberedEvent => "seq" in notification.params;
+
+/** The few that cannot be read again, and word of the activity that is dropped. */
+function cutDown(queue: Notification[]): Notification[] {
+  const kept: Notification[] = queue.filter(({ method }) => method === "session/changed");
+  const items = queue.flatMap(({ method, params }) => (method === "goal/activity" ? [params] : []));
+  const last = items.at(-1);
+  if (!last) return kept;
+  const count = items.reduce((sum, item) => sum + (item.count ?? 1), 0);
+  return [...kept, { method: "goal/activity", params: lossUpTo(last, count) }];
+}
+
 /** Listens from the call on, not from the first read. */
 export function followEvents(
   client: EventSource,
@@ -24,7 +43,7 @@ export function followEvents(
   let wake = (): void => {};
   const onAbort = (): void => wake();
   const unsubscribe = client.onNotification((notification) => {
-    if (queue.length >= MOST_QUEUED) queue = queue.filter(({ method }) => method === "session/changed");
+    if (queue.length >= MOST_QUEUED) queue = cutDown(queue);
     queue.push(notification);
     wake();
   });
@@ -60,7 +79,7 @@ export function followEvents(
           if (next.params.session.id === session) yield* replay(next.params.seq);
           [seq, session] = [next.params.seq, next.params.session.id];
           yield next;
-        } else if (next?.method === "goal/progress") yield next;
+        } else if (next && !isNumbered(next)) yield next;
         else if (next) {
           yield* replay(next.params.seq - 1);
           // A goal whose storage has failed cannot number the news of that.

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import type { Readable, Writable } from "node:stream";
-import type { Dialog, DialogAnswer } from "../../src/protocol/types.ts";
+import { DIALOG_NOTES, type Dialog, type DialogAnswer, type DialogNote } from "../../src/protocol/types.ts";
 import { readLines } from "../../src/text/lines.ts";
 import { stripControls } from "../../src/text/strings.ts";
 
@@ -11,8 +11,11 @@ export interface PiRecord {
   [field: string]: unknown;
 }
 
-/** Returning nothing, or throwing, declines the dialog. */
-export type DialogHandler = (dialog: Dialog) => DialogAnswer | undefined | Promise<DialogAnswer | undefined>;
+/** Returning nothing, or throwing, declines the dialog. `signal` is aborted when it is withdrawn: take the prompt down. */
+export type DialogHandler = (
+  dialog: Dialog,
+  options: { signal: AbortSignal },
+) => DialogAnswer | undefined | Promise<DialogAnswer | undefined>;
 
 export interface PiStreams {
   /** Pi's stdin. */
@@ -30,9 +33,13 @@ const DIALOGS = ["select", "confirm", "input", "editor"];
 const STDERR_CHARS = 4000;
 const EXIT_GRACE_MS = 10_000;
 
-export async function answerDialog(handler: DialogHandler | undefined, dialog: Dialog): Promise<DialogAnswer> {
+export async function answerDialog(
+  handler: DialogHandler | undefined,
+  dialog: Dialog,
+  signal: AbortSignal,
+): Promise<DialogAnswer> {
   try {
-    const { value, confirmed, cancelled } = (await handler?.(dialog)) ?? {};
+    const { value, confirmed, cancelled } = (await handler?.(dialog, { signal })) ?? {};
     if (!cancelled && dialog.method === "confirm" && typeof confirmed === "boolean") return { confirmed };
     if (!cancelled && dialog.method !== "confirm" && typeof value === "string") return { value };
   } catch {
@@ -50,6 +57,10 @@ export class PiConnection {
   readonly #pending = new Map<unknown, { resolve(data: unknown): void; reject(error: Error): void }>();
   readonly #prefix = randomUUID().slice(0, 8);
   readonly #stopReading: () => void;
+  /** The dialogs that wait for their handler, by id. */
+  readonly #dialogs = new Map<string, AbortController>();
+  /** What the extension has said of the dialog that comes next. */
+  #opening: Extract<DialogNote, { opens: string }> | undefined;
   #sent = 0;
   #cause: ConnectionError | undefined;
   #announceClose = (_: ConnectionError): void => {};
@@ -67,12 +78,14 @@ export class PiConnection {
       if (!record) return;
       if (record.type === "response") this.#settle(record);
       if (record.type === "extension_ui_request" && DIALOGS.includes(String(record.method)) && onDialog !== false) {
-        const { type: _, id, ...dialog } = record;
-        void answerDialog(onDialog, dialog as unknown as Dialog).then((answer) =>
-          this.#write({ type: "extension_ui_response", id, ...answer }),
-        );
+        void this.#answer(record, onDialog);
       }
       for (const listener of this.#listeners) listener(record);
+    });
+    this.onStatus(DIALOG_NOTES, (text) => {
+      const note: DialogNote = JSON.parse(text);
+      this.#opening = "opens" in note ? note : undefined;
+      if ("closed" in note) this.#dialogs.get(note.closed)?.abort();
     });
   }
 
@@ -106,7 +119,22 @@ export class PiConnection {
     this.#stopReading();
     for (const { reject } of this.#pending.values()) reject(this.#cause);
     this.#pending.clear();
+    for (const dialog of this.#dialogs.values()) dialog.abort();
     this.#announceClose(this.#cause);
+  }
+
+  async #answer({ type: _, id: requestId, ...asked }: PiRecord, handler: DialogHandler | undefined): Promise<void> {
+    const { opens: id = String(requestId), workerId = null } = this.#opening ?? {};
+    this.#opening = undefined;
+    const dialog = { ...asked, id, workerId } as Dialog;
+    const withdrawal = new AbortController();
+    this.#dialogs.set(id, withdrawal);
+    // Pi stops waiting in silence.
+    const timer = dialog.timeout ? setTimeout(() => withdrawal.abort(), dialog.timeout).unref() : undefined;
+    const answer = await answerDialog(handler, dialog, withdrawal.signal);
+    clearTimeout(timer);
+    this.#dialogs.delete(id);
+    this.#write({ type: "extension_ui_response", id: requestId, ...answer });
   }
 
   #write(record: PiRecord): void {

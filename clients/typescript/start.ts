@@ -1,13 +1,13 @@
 // Reaching the controller through Pi's RPC mode.
 import { packagePath } from "../../src/protocol/package.ts";
 import { CHANNEL } from "../../src/protocol/types.ts";
-import { type CallOptions, GoalClient, type Transport } from "./client.ts";
+import { GoalClient, type OpenOptions, type Transport } from "./client.ts";
 import { ConnectionError, type DialogHandler, PiConnection, type PiStreams, spawnPi } from "./pi-connection.ts";
 
 /** What to pass to `pi -e`. */
 export const extensionPath: string = packagePath();
 
-export interface StartOptions extends CallOptions {
+export interface StartOptions extends OpenOptions {
   /** The program and its first arguments, such as `["ssh", "host", "pi"]`. Default: `["pi"]`. */
   command?: string[] | undefined;
   /** Pi's own arguments. `--mode rpc` is added. */
@@ -59,7 +59,7 @@ function channelOf(pi: PiConnection, close: () => Promise<void>): Transport {
 
 /** Starts Pi and connects to it. */
 export async function start(options: StartOptions = {}): Promise<GoalClient> {
-  const { command, args = [], loadExtension = !command, signal, ...spawnOptions } = options;
+  const { command, args = [], loadExtension = !command, signal, activity, ...spawnOptions } = options;
   signal?.throwIfAborted();
   const own = ["--mode", "rpc", ...(loadExtension ? ["-e", extensionPath] : [])];
   const { connection, child, stop } = spawnPi([...(command ?? ["pi"]), ...own, ...args], spawnOptions);
@@ -67,7 +67,7 @@ export async function start(options: StartOptions = {}): Promise<GoalClient> {
   const giveUp = (): void => void child.kill();
   signal?.addEventListener("abort", giveUp);
   try {
-    return await GoalClient.connect({ ...channelOf(connection, stop), pid: child.pid }, { signal });
+    return await GoalClient.connect({ ...channelOf(connection, stop), pid: child.pid }, { signal, activity });
   } catch (error) {
     if (!loadExtension || !(error instanceof ConnectionError)) throw error;
     // A Pi that has its own copy does not run with a second. If it has none, the first failure is the one to report.
@@ -79,13 +79,13 @@ export async function start(options: StartOptions = {}): Promise<GoalClient> {
   }
 }
 
-export interface JoinOptions extends CallOptions {
+export interface JoinOptions extends OpenOptions {
   /** Without one, dialogs are cancelled. `false` leaves them to the host that owns the streams. */
   onDialog?: DialogHandler | false;
 }
 
 /** Connects over the streams of a `pi --mode rpc` that the host already has. Closing leaves them open. */
-export function join(streams: PiStreams, { onDialog, signal }: JoinOptions = {}): Promise<GoalClient> {
+export function join(streams: PiStreams, { onDialog, ...options }: JoinOptions = {}): Promise<GoalClient> {
   const pi = new PiConnection(streams, onDialog);
   const onEnd = (): void => pi.end("Pi's output has ended.");
   if (streams.output.readable) streams.output.on("end", onEnd).on("close", onEnd);
@@ -94,5 +94,5 @@ export function join(streams: PiStreams, { onDialog, signal }: JoinOptions = {})
     streams.output.off("end", onEnd).off("close", onEnd);
     pi.end("The client was closed.");
   };
-  return GoalClient.connect(channelOf(pi, close), { signal });
+  return GoalClient.connect(channelOf(pi, close), options);
 }

@@ -5,6 +5,7 @@ import { type GoalState, isAnnounced, type SessionState, viewOf } from "../goal/
 import { GoalError } from "../protocol/errors.ts";
 import type { Goal, Notification } from "../protocol/types.ts";
 import { digest } from "../text/strings.ts";
+import { ActivityLog } from "./activity-log.ts";
 import type { Notice, Store } from "./ports/store.ts";
 
 const RETRY_MS = 2000;
@@ -14,6 +15,7 @@ export class Ledger {
   state: SessionState;
   /** Fires after every change. */
   readonly changes = new Condition();
+  readonly activity: ActivityLog;
   readonly #store: Store;
   readonly #listeners = new Set<(notification: Notification) => void>();
   /** Facts that the disk has refused so far. */
@@ -21,6 +23,7 @@ export class Ledger {
   #retry: NodeJS.Timeout | undefined;
 
   constructor(store: Store) {
+    this.activity = new ActivityLog(this, store);
     this.#store = store;
     this.state = store.state;
   }

@@ -6,6 +6,8 @@ export const CODES = {
   method_not_found: -32601,
   invalid_params: -32602,
   internal_error: -32603,
+  /** The code that the Language Server Protocol gives it. */
+  request_cancelled: -32800,
   no_goal: -32001,
   goal_exists: -32002,
   invalid_state: -32003,

@@ -12,8 +12,9 @@ export interface Schema {
   items?: Schema;
   properties?: Record<string, Schema>;
   required?: string[];
-  /** The union that an if/then/else stands for. The branches give better errors than anyOf. */
-  tsType?: string;
+  /** An if/then/else stands for the union of its branches, and gives better errors than anyOf. */
+  then?: Schema;
+  else?: Schema;
   [keyword: string]: unknown;
 }
 
@@ -31,8 +32,7 @@ export function referredName(schema: Schema | undefined): string {
 
 /** A copy of `schema` in plain terms, for readers that follow no reference and no if/then/else. */
 export function inlined(schema: Schema, definitions: Record<string, Schema>): Schema {
-  return JSON.parse(JSON.stringify(schema), (key, value: Schema | null) => {
-    if (key === "tsType") return undefined;
+  return JSON.parse(JSON.stringify(schema), (_, value: Schema | null) => {
     if (value?.$ref) return inlined(definitions[referredName(value)] ?? {}, definitions);
     if (value?.if) return { description: value.description, anyOf: [value.then, value.else] };
     if (!value?.allOf) return value;

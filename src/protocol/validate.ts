@@ -26,10 +26,10 @@ export function issueOf(validate: ValidateFunction, value: unknown): Issue | und
 
 /** `call`, for params that the contract allows. */
 export function validating(call: Call): Call {
-  return async (method, params) => {
+  return async (method, params, options) => {
     const issue = findIssue(method, params);
     if (issue) throw invalidParams(issue.path, issue.message);
-    return call(method, params);
+    return call(method, params, options);
   };
 }
 
@@ -61,6 +61,7 @@ function explain({ keyword, params, instancePath }: ErrorObject): string {
       return "must not be empty";
     case "pattern":
       if (instancePath.endsWith("/deadline")) return "must be an ISO time with a zone, such as 2027-01-02T18:00:00Z";
+      if (instancePath.endsWith("/data")) return "must be base64, with no `data:` prefix and no line breaks";
       return params.pattern === "\\S" ? "must not be blank" : "must not be blank or hold control characters";
     default:
       return `must be ${params.comparison} ${limit}`;

@@ -8,6 +8,7 @@ import {
 import { type ErrorKind, GoalError, messageOf } from "../protocol/errors.ts";
 import { readDefinitions } from "../protocol/schema.ts";
 import {
+  CANCEL,
   type Call,
   MAX_MESSAGE_BYTES,
   MAX_PAYLOAD_BYTES,
@@ -60,6 +61,8 @@ export function createEndpoint(call: Call): Endpoint {
   for (const name of Object.keys(readDefinitions().Methods?.properties ?? {})) {
     server.addMethod(name, (params) => call(name as MethodName, params ?? {}));
   }
+
+  server.addMethod(CANCEL, () => null);
 
   // The library takes any id and any method, throws on null, and unwraps a batch that has one answer.
   const answerOne = async (message: unknown): Promise<JSONRPCResponse | null> => {

@@ -43,7 +43,7 @@ export class Child {
       env: { ...process.env, ...env, ...marks, PI_SUBAGENT_CHILD: "1" },
       // Its own group, so that Ctrl-C reaches only the parent, which then ends it in order.
       detached: true,
-      onDialog: (dialog) => this.onDialog?.(dialog),
+      onDialog: (dialog, options) => this.onDialog?.(dialog, options),
     });
     void this.closed.then(() => sweep(this.#tag));
   }

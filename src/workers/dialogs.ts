@@ -1,9 +1,9 @@
 import type { ExtensionUIContext } from "../pi/api.ts";
-import type { Dialog, DialogAnswer } from "../protocol/types.ts";
+import type { DialogAnswer, Question } from "../protocol/types.ts";
 import { stripControls } from "../text/strings.ts";
 
 /** Asks the parent's user or host. Where there is none, Pi declines. */
-export async function forward(ui: ExtensionUIContext, dialog: Dialog, signal: AbortSignal): Promise<DialogAnswer> {
+export async function forward(ui: ExtensionUIContext, dialog: Question, signal: AbortSignal): Promise<DialogAnswer> {
   const { method, message = "", options = [], placeholder, prefill, timeout } = dialog;
   const title = stripControls(dialog.title);
   if (method === "confirm") return { confirmed: await ui.confirm(title, stripControls(message), { signal, timeout }) };

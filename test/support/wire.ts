@@ -5,7 +5,7 @@ import { afterEach, expect } from "vitest";
 import { readSchemaFile } from "../../src/protocol/schema.ts";
 
 const contract = readSchemaFile("contract.json");
-const ajv = new Ajv({ schemas: [contract], keywords: ["tsType"], allowUnionTypes: true });
+const ajv = new Ajv({ schemas: [contract], strict: true });
 const faults = [];
 
 function check(path, value) {
@@ -18,6 +18,7 @@ export function checkMessage(message, request) {
   const member = (name) => `properties/${name.replace("/", "~1")}`;
   if (message.jsonrpc !== "2.0") faults.push(`Not JSON-RPC: ${JSON.stringify(message)}`);
   if (message.method === "ui/dialog") check("Dialog", message.params);
+  else if (message.method === "$/cancelRequest") check("CancelParams", message.params);
   else if (message.method) check(`Notifications/${member(message.method)}`, message.params);
   else if (message.error) check("RpcError", message.error);
   else if (request) {

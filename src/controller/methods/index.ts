@@ -22,6 +22,7 @@ import { diff } from "./diff.ts";
 import { discard } from "./discard.ts";
 import { events } from "./events.ts";
 import { get } from "./get.ts";
+import { log } from "./log.ts";
 import { pause } from "./pause.ts";
 import { reopen } from "./reopen.ts";
 import { resume } from "./resume.ts";
@@ -62,6 +63,7 @@ export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | 
     "goal/events": queued("read", events),
     "goal/skip": queued("write", skip),
     "goal/artifacts": queued("read", artifacts),
+    "goal/log": queued("read", log),
     "goal/attempts": queued("read", attempts),
     "goal/diff": queued("read", diff),
     "goal/rollback": queued("write", rollback),

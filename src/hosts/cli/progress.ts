@@ -113,7 +113,7 @@ export class Progress {
       const running = event.params.running ?? null;
       if (running?.since !== this.#running?.since) this.#mentionAfterMs = FIRST_MENTION_MS;
       this.#running = running;
-    } else if (event.method !== "session/changed") {
+    } else if (event.method !== "session/changed" && event.method !== "goal/activity") {
       this.#unprinted.push(...this.#linesOf(event));
       if (!this.#isAsking) this.#print();
     }

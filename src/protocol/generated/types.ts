@@ -407,6 +407,25 @@ export interface GoalSpec {
   onStop?: string;
 }
 /**
+ * How a goal's worktree is made.
+ */
+export interface WorktreeSpec {
+  /**
+   * A revision, or another goal's id, to start from. Default: the checkout as it stands.
+   */
+  base?: string;
+  /**
+   * More ignored files to copy, in gitignore syntax.
+   *
+   * @maxItems 200
+   */
+  copy?: string[];
+  /**
+   * A shell command that runs once, before the baseline.
+   */
+  setup?: string;
+}
+/**
  * A goal spec in a *.json file.
  */
 export interface GoalFile {
@@ -980,6 +999,10 @@ export interface InitializeParams {
    * The host.
    */
   client?: Program;
+  /**
+   * Whether this connection gets goal/activity. Left out, it stays as it is: off at first.
+   */
+  activity?: boolean;
 }
 /**
  * The running Pi.
@@ -1106,6 +1129,29 @@ export interface CreateParams {
    * A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.
    */
   onStop?: string;
+  /**
+   * Shown to whoever works on the goal. A goal holds up to 20, of 16,000,000 base64 characters in all.
+   *
+   * @maxItems 20
+   */
+  images?: Image[];
+}
+/**
+ * An image, in Pi's own shape.
+ */
+export interface Image {
+  /**
+   * Always `image`.
+   */
+  type: "image";
+  /**
+   * Its bytes, in base64.
+   */
+  data: string;
+  /**
+   * Its format.
+   */
+  mimeType: "image/png" | "image/jpeg" | "image/gif" | "image/webp";
 }
 /**
  * Params of a method that only names the goal.
@@ -1214,6 +1260,12 @@ export interface SteerParams {
    * Text for whoever works on the goal.
    */
   message: string;
+  /**
+   * Shown to whoever works on the goal. A goal holds up to 20, of 16,000,000 base64 characters in all.
+   *
+   * @maxItems 20
+   */
+  images?: Image[];
 }
 /**
  * Params of goal/wait.
@@ -1492,6 +1544,14 @@ export interface Dialog {
    * Milliseconds until Pi stops waiting.
    */
   timeout?: number;
+  /**
+   * Names the dialog. It is the same for each client that is asked.
+   */
+  id: string;
+  /**
+   * The worker that asks. null for any other dialog.
+   */
+  workerId: string | null;
 }
 /**
  * The answer to a dialog. With none of these set, it is declined.
@@ -1718,6 +1778,13 @@ export interface Methods {
     params: ListParams;
     result: ListResult;
   };
+  /**
+   * The goal's recent activity, for a host that comes late.
+   */
+  "goal/log": {
+    params: LogParams;
+    result: LogResult;
+  };
 }
 /**
  * Params of goal/attempts.
@@ -1809,11 +1876,11 @@ export interface DiffParams {
   /**
    * An attempt's number, or a tree. Default: 0, the start.
    */
-  from?: number | string;
+  from?: string | number;
   /**
    * An attempt's number, or a tree. Default: the files now, or as the goal stopped.
    */
-  to?: number | string;
+  to?: string | number;
   /**
    * Only these files or folders.
    *
@@ -1874,7 +1941,7 @@ export interface RollbackParams {
   /**
    * An attempt's number, or a tree.
    */
-  to: number | string;
+  to: string | number;
   /**
    * Also overwrite files that you changed after the goal stopped.
    */
@@ -2059,7 +2126,116 @@ export interface GoalRow {
   updatedAt: string;
 }
 /**
- * What `goalctl serve` and a detached run ask of their host.
+ * Params of goal/log.
+ */
+export interface LogParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * Give the items that follow this `index`. Default: the latest `limit` items.
+   */
+  after?: number;
+  /**
+   * The most to give.
+   */
+  limit?: number;
+}
+/**
+ * Result of goal/log.
+ */
+export interface LogResult {
+  /**
+   * Oldest first. The latest 2,000 items are kept, up to 2 MB.
+   */
+  items: Activity[];
+  /**
+   * Whether later ones were left out.
+   */
+  more: boolean;
+}
+/**
+ * One thing that an agent or a check did.
+ */
+export interface Activity {
+  /**
+   * Counts the goal's items from 1. goal/log takes it as `after`.
+   */
+  index: number;
+  /**
+   * When, as an ISO time.
+   */
+  at: string;
+  /**
+   * The goal.
+   */
+  goalId: string;
+  /**
+   * The attempt that it is part of. 0 before the first.
+   */
+  attempt: number;
+  /**
+   * Who: `main`, `evaluator`, a worker's role, `check`, `user` for a steer, or `controller` for `lost`.
+   */
+  role: string;
+  /**
+   * The worker. null for the main agent, the evaluator, checks and steers.
+   */
+  workerId: string | null;
+  /**
+   * `lost` says that this connection read too slowly and missed items, the last of them `index`. goal/log may still have them.
+   */
+  kind: "text" | "thought" | "tool_start" | "tool_end" | "check_start" | "check_end" | "steer" | "lost";
+  /**
+   * The same for a start and its end, and for the pieces of one reply. Unique in the goal.
+   */
+  id: string;
+  /**
+   * For text and thought: the next piece. For steer: the message, cut. For tool_start and tool_end: the call on one line.
+   */
+  text?: string;
+  /**
+   * For tool_start and tool_end: the tool's name.
+   */
+  name?: string;
+  /**
+   * For tool_start: its arguments, with long values cut.
+   */
+  args?: {
+    [k: string]: unknown;
+  };
+  /**
+   * For tool_end: its result. For check_end: its evidence. Both are cut to 2,000 characters.
+   */
+  result?: string;
+  /**
+   * For tool_end and check_end: whether it succeeded. One that was ended early did not.
+   */
+  ok?: boolean;
+  /**
+   * For check_start and check_end: the criterion.
+   */
+  criterionId?: string;
+  /**
+   * For check_start and check_end: the shell command.
+   */
+  command?: string;
+  /**
+   * For check_end: what it found.
+   */
+  state?: "met" | "unmet" | "unknown";
+  /**
+   * For tool_end and check_end: how long it ran.
+   */
+  durationMs?: number;
+  /**
+   * For lost: how many items were missed.
+   */
+  count?: number;
+}
+/**
+ * What `goalctl serve` and a socket ask of their host.
  */
 export interface HostMethods {
   /**
@@ -2094,6 +2270,10 @@ export interface Notifications {
    * Pi moved to another session, or to another point in this one.
    */
   "session/changed": SessionChanged;
+  /**
+   * An agent or a check did something. Only after `initialize {activity: true}`; not numbered.
+   */
+  "goal/activity": Activity;
 }
 /**
  * The `goal` block of Pi's settings.
@@ -2223,21 +2403,11 @@ export interface TestCounts {
   skipped: number;
 }
 /**
- * How a goal's worktree is made.
+ * Params of the notification `$/cancelRequest`. From a host, it ends a goal/wait with the error -32800. To a host, it withdraws a ui/dialog.
  */
-export interface WorktreeSpec {
+export interface CancelParams {
   /**
-   * A revision, or another goal's id, to start from. Default: the checkout as it stands.
+   * The request's JSON-RPC id.
    */
-  base?: string;
-  /**
-   * More ignored files to copy, in gitignore syntax.
-   *
-   * @maxItems 200
-   */
-  copy?: string[];
-  /**
-   * A shell command that runs once, before the baseline.
-   */
-  setup?: string;
+  id: string | number;
 }

@@ -1,7 +1,7 @@
 // Generated from schema/contract.json by `npm run generate`. Do not edit.
 "use strict";
 exports.initialize = validate22;
-const schema7 = {"description":"Params of initialize.","type":"object","properties":{"client":{"description":"The host.","allOf":[{"$ref":"#/definitions/Program"}]}},"additionalProperties":false};
+const schema7 = {"description":"Params of initialize.","type":"object","properties":{"client":{"description":"The host.","allOf":[{"$ref":"#/definitions/Program"}]},"activity":{"description":"Whether this connection gets goal/activity. Left out, it stays as it is: off at first.","type":"boolean"}},"additionalProperties":false};
 const schema8 = {"description":"A program's name and version.","type":"object","properties":{"name":{"description":"Its name.","type":"string","maxLength":200},"version":{"description":"Its version.","type":"string","maxLength":200}},"required":["name","version"],"additionalProperties":false};
 const func2 = require("ajv/dist/runtime/ucs2length").default;
 
@@ -87,7 +87,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(key0 === "client")){
+if(!((key0 === "client") || (key0 === "activity"))){
 validate22.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -95,9 +95,27 @@ break;
 }
 if(_errs1 === errors){
 if(data.client !== undefined){
+const _errs2 = errors;
 if(!(validate23(data.client, {instancePath:instancePath+"/client",parentData:data,parentDataProperty:"client",rootData}))){
 vErrors = vErrors === null ? validate23.errors : vErrors.concat(validate23.errors);
 errors = vErrors.length;
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.activity !== undefined){
+const _errs4 = errors;
+if(typeof data.activity !== "boolean"){
+validate22.errors = [{instancePath:instancePath+"/activity",schemaPath:"#/properties/activity/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
 }
 }
 }
@@ -135,7 +153,7 @@ return errors === 0;
 }
 
 exports["goal/create"] = validate26;
-const schema10 = {"description":"Params of goal/create.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false},"tsType":"EvaluatorSpec | false"},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"},"tsType":"WorktreeSpec | boolean"},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"id":{"description":"The goal's id. With it, a retry is safe.","type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"start":{"description":"false creates it paused.","type":"boolean","default":true},"replace":{"description":"End an unfinished goal first.","type":"boolean","default":false},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"required":["objective"],"additionalProperties":false};
+const schema10 = {"description":"Params of goal/create.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false}},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"}},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"id":{"description":"The goal's id. With it, a retry is safe.","type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"start":{"description":"false creates it paused.","type":"boolean","default":true},"replace":{"description":"End an unfinished goal first.","type":"boolean","default":false},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"images":{"description":"Shown to whoever works on the goal. A goal holds up to 20, of 16,000,000 base64 characters in all.","type":"array","items":{"$ref":"#/definitions/Image"},"maxItems":20}},"required":["objective"],"additionalProperties":false};
 const func4 = Object.prototype.hasOwnProperty;
 const pattern0 = new RegExp("\\S", "u");
 const pattern5 = new RegExp("^[^\\u0000]*$", "u");
@@ -838,7 +856,7 @@ validate39.errors = vErrors;
 return errors === 0;
 }
 
-const schema18 = {"description":"Options of the pipeline mode.","type":"object","properties":{"planning":{"description":"`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan.","enum":["ralplan","direct",false],"default":"ralplan"},"deliberate":{"description":"Add a pre-mortem and a fuller test plan.","type":"boolean","default":false},"execution":{"description":"One worker, or a team that takes independent tasks in parallel.","enum":["solo","team"],"default":"solo"},"maxParallel":{"description":"The most workers that a team runs at once.","type":"integer","minimum":1,"maximum":16,"default":3},"verification":{"description":"The review against the plan, or false.","if":{"type":"object"},"then":{"$ref":"#/definitions/ReviewSpec"},"else":{"const":false},"tsType":"ReviewSpec | false"},"qa":{"description":"Run the checks, or the project's build, lint and tests.","type":"boolean","default":true}},"additionalProperties":false};
+const schema18 = {"description":"Options of the pipeline mode.","type":"object","properties":{"planning":{"description":"`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan.","enum":["ralplan","direct",false],"default":"ralplan"},"deliberate":{"description":"Add a pre-mortem and a fuller test plan.","type":"boolean","default":false},"execution":{"description":"One worker, or a team that takes independent tasks in parallel.","enum":["solo","team"],"default":"solo"},"maxParallel":{"description":"The most workers that a team runs at once.","type":"integer","minimum":1,"maximum":16,"default":3},"verification":{"description":"The review against the plan, or false.","if":{"type":"object"},"then":{"$ref":"#/definitions/ReviewSpec"},"else":{"const":false}},"qa":{"description":"Run the checks, or the project's build, lint and tests.","type":"boolean","default":true}},"additionalProperties":false};
 const schema19 = {"description":"Options of the verify stage.","type":"object","properties":{"engine":{"description":"The review-and-fix cycle.","enum":["ralph"]},"maxIterations":{"description":"Rounds of fixes before the goal is blocked.","type":"integer","minimum":1,"default":10}},"additionalProperties":false};
 
 function validate42(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
@@ -1123,6 +1141,100 @@ return false;
 }
 }
 validate45.errors = vErrors;
+return errors === 0;
+}
+
+const schema21 = {"description":"An image, in Pi's own shape.","type":"object","properties":{"type":{"description":"Always `image`.","enum":["image"]},"data":{"description":"Its bytes, in base64.","type":"string","minLength":1,"maxLength":4000000,"pattern":"^[A-Za-z0-9+/]*={0,2}$"},"mimeType":{"description":"Its format.","enum":["image/png","image/jpeg","image/gif","image/webp"]}},"required":["type","data","mimeType"],"additionalProperties":false};
+const pattern14 = new RegExp("^[A-Za-z0-9+/]*={0,2}$", "u");
+
+function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((((data.type === undefined) && (missing0 = "type")) || ((data.data === undefined) && (missing0 = "data"))) || ((data.mimeType === undefined) && (missing0 = "mimeType"))){
+validate47.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!(((key0 === "type") || (key0 === "data")) || (key0 === "mimeType"))){
+validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.type !== undefined){
+const _errs2 = errors;
+if(!(data.type === "image")){
+validate47.errors = [{instancePath:instancePath+"/type",schemaPath:"#/properties/type/enum",keyword:"enum",params:{allowedValues: schema21.properties.type.enum}}];
+return false;
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.data !== undefined){
+let data1 = data.data;
+const _errs3 = errors;
+if(errors === _errs3){
+if(typeof data1 === "string"){
+if(func2(data1) > 4000000){
+validate47.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/maxLength",keyword:"maxLength",params:{limit: 4000000}}];
+return false;
+}
+else {
+if(func2(data1) < 1){
+validate47.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/minLength",keyword:"minLength",params:{limit: 1}}];
+return false;
+}
+else {
+if(!pattern14.test(data1)){
+validate47.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/pattern",keyword:"pattern",params:{pattern: "^[A-Za-z0-9+/]*={0,2}$"}}];
+return false;
+}
+}
+}
+}
+else {
+validate47.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs3 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.mimeType !== undefined){
+let data2 = data.mimeType;
+const _errs5 = errors;
+if(!((((data2 === "image/png") || (data2 === "image/jpeg")) || (data2 === "image/gif")) || (data2 === "image/webp"))){
+validate47.errors = [{instancePath:instancePath+"/mimeType",schemaPath:"#/properties/mimeType/enum",keyword:"enum",params:{allowedValues: schema21.properties.mimeType.enum}}];
+return false;
+}
+var valid0 = _errs5 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+}
+else {
+validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate47.errors = vErrors;
 return errors === 0;
 }
 
@@ -1646,6 +1758,43 @@ var valid0 = _errs50 === errors;
 else {
 var valid0 = true;
 }
+if(valid0){
+if(data.images !== undefined){
+let data18 = data.images;
+const _errs52 = errors;
+if(errors === _errs52){
+if(Array.isArray(data18)){
+if(data18.length > 20){
+validate26.errors = [{instancePath:instancePath+"/images",schemaPath:"#/properties/images/maxItems",keyword:"maxItems",params:{limit: 20}}];
+return false;
+}
+else {
+var valid11 = true;
+const len2 = data18.length;
+for(let i2=0; i2<len2; i2++){
+const _errs54 = errors;
+if(!(validate47(data18[i2], {instancePath:instancePath+"/images/" + i2,parentData:data18,parentDataProperty:i2,rootData}))){
+vErrors = vErrors === null ? validate47.errors : vErrors.concat(validate47.errors);
+errors = vErrors.length;
+}
+var valid11 = _errs54 === errors;
+if(!valid11){
+break;
+}
+}
+}
+}
+else {
+validate26.errors = [{instancePath:instancePath+"/images",schemaPath:"#/properties/images/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs52 === errors;
+}
+else {
+var valid0 = true;
+}
+}
 }
 }
 }
@@ -1673,10 +1822,10 @@ validate26.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/get"] = validate47;
-const schema21 = {"description":"Params of a method that only names the goal.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
+exports["goal/get"] = validate49;
+const schema22 = {"description":"Params of a method that only names the goal.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
 
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -1684,7 +1833,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -1696,12 +1845,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1709,26 +1858,26 @@ return false;
 }
 }
 else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate47.errors = vErrors;
+validate49.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/update"] = validate48;
-const schema22 = {"description":"Params of goal/update. `limits` merges by key; other fields replace.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false},"tsType":"EvaluatorSpec | false"},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"},"tsType":"WorktreeSpec | boolean"},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"ifRevision":{"description":"Refuse with `stale` unless this is the current revision.","type":"integer"},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
+exports["goal/update"] = validate50;
+const schema23 = {"description":"Params of goal/update. `limits` merges by key; other fields replace.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false}},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"}},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"ifRevision":{"description":"Refuse with `stale` unless this is the current revision.","type":"integer"},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
 
-function validate48(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate50(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(func4.call(schema22.properties, key0))){
-validate48.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+if(!(func4.call(schema23.properties, key0))){
+validate50.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -1740,18 +1889,18 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100000){
-validate48.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate50.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 else {
 if(!pattern0.test(data0)){
-validate48.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate50.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate48.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
+validate50.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1767,7 +1916,7 @@ const _errs4 = errors;
 if(errors === _errs4){
 if(Array.isArray(data1)){
 if(data1.length > 200){
-validate48.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate50.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -1805,18 +1954,18 @@ const _errs10 = errors;
 if(errors === _errs10){
 if(typeof data2 === "string"){
 if(func2(data2) > 20000){
-validate48.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate50.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern0.test(data2)){
-validate48.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate50.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate48.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+validate50.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1843,7 +1992,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate48.errors = vErrors;
+validate50.errors = vErrors;
 return false;
 }
 var valid1 = _errs6 === errors;
@@ -1854,7 +2003,7 @@ break;
 }
 }
 else {
-validate48.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+validate50.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -1870,7 +2019,7 @@ const _errs13 = errors;
 if(errors === _errs13){
 if(Array.isArray(data3)){
 if(data3.length > 200){
-validate48.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate50.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -1882,24 +2031,24 @@ const _errs15 = errors;
 if(errors === _errs15){
 if(typeof data4 === "string"){
 if(func2(data4) > 1000){
-validate48.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
+validate50.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
 return false;
 }
 else {
 if(func2(data4) < 1){
-validate48.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
+validate50.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data4)){
-validate48.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate50.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate48.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
+validate50.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1911,7 +2060,7 @@ break;
 }
 }
 else {
-validate48.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
+validate50.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -1973,7 +2122,7 @@ ifClause1 = "then";
 else {
 const _errs24 = errors;
 if(false !== data6){
-validate48.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
+validate50.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
 return false;
 }
 var _valid1 = _errs24 === errors;
@@ -1989,7 +2138,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate48.errors = vErrors;
+validate50.errors = vErrors;
 return false;
 }
 var valid0 = _errs19 === errors;
@@ -2050,7 +2199,7 @@ ifClause2 = "then";
 else {
 const _errs32 = errors;
 if(typeof data8 !== "boolean"){
-validate48.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
+validate50.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var _valid2 = _errs32 === errors;
@@ -2066,7 +2215,7 @@ else {
 vErrors.push(err5);
 }
 errors++;
-validate48.errors = vErrors;
+validate50.errors = vErrors;
 return false;
 }
 var valid0 = _errs27 === errors;
@@ -2105,12 +2254,12 @@ const _errs38 = errors;
 if(errors === _errs38){
 if(typeof data11 === "string"){
 if(func2(data11) > 100){
-validate48.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate50.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate48.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate50.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2124,7 +2273,7 @@ if(data.ifRevision !== undefined){
 let data12 = data.ifRevision;
 const _errs40 = errors;
 if(!(((typeof data12 == "number") && (!(data12 % 1) && !isNaN(data12))) && (isFinite(data12)))){
-validate48.errors = [{instancePath:instancePath+"/ifRevision",schemaPath:"#/properties/ifRevision/type",keyword:"type",params:{type: "integer"}}];
+validate50.errors = [{instancePath:instancePath+"/ifRevision",schemaPath:"#/properties/ifRevision/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 var valid0 = _errs40 === errors;
@@ -2136,7 +2285,7 @@ if(valid0){
 if(data.allowTestChanges !== undefined){
 const _errs42 = errors;
 if(typeof data.allowTestChanges !== "boolean"){
-validate48.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
+validate50.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs42 === errors;
@@ -2151,18 +2300,18 @@ const _errs44 = errors;
 if(errors === _errs44){
 if(typeof data14 === "string"){
 if(func2(data14) > 2000){
-validate48.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+validate50.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
 return false;
 }
 else {
 if(!pattern4.test(data14)){
-validate48.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate50.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate48.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
+validate50.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2178,18 +2327,18 @@ const _errs46 = errors;
 if(errors === _errs46){
 if(typeof data15 === "string"){
 if(func2(data15) > 20000){
-validate48.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate50.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern4.test(data15)){
-validate48.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate50.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate48.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+validate50.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2214,17 +2363,17 @@ var valid0 = true;
 }
 }
 else {
-validate48.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate50.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate48.errors = vErrors;
+validate50.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/pause"] = validate47;
+exports["goal/pause"] = validate49;
 
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2232,7 +2381,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -2244,12 +2393,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2257,18 +2406,18 @@ return false;
 }
 }
 else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate47.errors = vErrors;
+validate49.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/resume"] = validate56;
-const schema23 = {"description":"Params of goal/resume.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"},"allowSignal":{"description":"Let the integrity signal of the last verdict pass.","type":"boolean"}},"additionalProperties":false};
+exports["goal/resume"] = validate58;
+const schema24 = {"description":"Params of goal/resume.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"},"allowSignal":{"description":"Let the integrity signal of the last verdict pass.","type":"boolean"}},"additionalProperties":false};
 
-function validate56(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate58(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2276,114 +2425,6 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "goalId") || (key0 === "limits")) || (key0 === "message")) || (key0 === "allowSignal"))){
-validate56.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate56.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate56.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.limits !== undefined){
-const _errs4 = errors;
-if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
-vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
-errors = vErrors.length;
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.message !== undefined){
-let data2 = data.message;
-const _errs6 = errors;
-if(errors === _errs6){
-if(typeof data2 === "string"){
-if(func2(data2) > 100000){
-validate56.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
-return false;
-}
-else {
-if(!pattern0.test(data2)){
-validate56.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate56.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs6 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.allowSignal !== undefined){
-const _errs8 = errors;
-if(typeof data.allowSignal !== "boolean"){
-validate56.errors = [{instancePath:instancePath+"/allowSignal",schemaPath:"#/properties/allowSignal/type",keyword:"type",params:{type: "boolean"}}];
-return false;
-}
-var valid0 = _errs8 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-}
-}
-else {
-validate56.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate56.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/steer"] = validate58;
-const schema24 = {"description":"Params of goal/steer.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"}},"required":["message"],"additionalProperties":false};
-
-function validate58(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-let missing0;
-if((data.message === undefined) && (missing0 = "message")){
-validate58.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
-return false;
-}
-else {
-const _errs1 = errors;
-for(const key0 in data){
-if(!((key0 === "goalId") || (key0 === "message"))){
 validate58.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -2411,17 +2452,29 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.message !== undefined){
-let data1 = data.message;
+if(data.limits !== undefined){
 const _errs4 = errors;
-if(errors === _errs4){
-if(typeof data1 === "string"){
-if(func2(data1) > 100000){
+if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
+vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+errors = vErrors.length;
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.message !== undefined){
+let data2 = data.message;
+const _errs6 = errors;
+if(errors === _errs6){
+if(typeof data2 === "string"){
+if(func2(data2) > 100000){
 validate58.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 else {
-if(!pattern0.test(data1)){
+if(!pattern0.test(data2)){
 validate58.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
@@ -2432,10 +2485,23 @@ validate58.errors = [{instancePath:instancePath+"/message",schemaPath:"#/propert
 return false;
 }
 }
-var valid0 = _errs4 === errors;
+var valid0 = _errs6 === errors;
 }
 else {
 var valid0 = true;
+}
+if(valid0){
+if(data.allowSignal !== undefined){
+const _errs8 = errors;
+if(typeof data.allowSignal !== "boolean"){
+validate58.errors = [{instancePath:instancePath+"/allowSignal",schemaPath:"#/properties/allowSignal/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs8 === errors;
+}
+else {
+var valid0 = true;
+}
 }
 }
 }
@@ -2450,164 +2516,8 @@ validate58.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/complete"] = validate47;
-
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate47.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/clear"] = validate47;
-
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate47.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/wait"] = validate59;
-const schema25 = {"description":"Params of goal/wait.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"timeoutMs":{"description":"Answer after this long at the latest.","type":"number","minimum":0}},"additionalProperties":false};
-
-function validate59(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!((key0 === "goalId") || (key0 === "timeoutMs"))){
-validate59.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate59.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate59.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.timeoutMs !== undefined){
-let data1 = data.timeoutMs;
-const _errs4 = errors;
-if(errors === _errs4){
-if((typeof data1 == "number") && (isFinite(data1))){
-if(data1 < 0 || isNaN(data1)){
-validate59.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
-return false;
-}
-}
-else {
-validate59.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/type",keyword:"type",params:{type: "number"}}];
-return false;
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-else {
-validate59.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate59.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/events"] = validate60;
-const schema26 = {"description":"Params of goal/events.","type":"object","properties":{"after":{"description":"Give notifications with a higher seq than this.","type":"integer","minimum":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"required":["after"],"additionalProperties":false};
+exports["goal/steer"] = validate60;
+const schema25 = {"description":"Params of goal/steer.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"},"images":{"description":"Shown to whoever works on the goal. A goal holds up to 20, of 16,000,000 base64 characters in all.","type":"array","items":{"$ref":"#/definitions/Image"},"maxItems":20}},"required":["message"],"additionalProperties":false};
 
 function validate60(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -2615,33 +2525,33 @@ let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
-if((data.after === undefined) && (missing0 = "after")){
+if((data.message === undefined) && (missing0 = "message")){
 validate60.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
-if(!((key0 === "after") || (key0 === "limit"))){
+if(!(((key0 === "goalId") || (key0 === "message")) || (key0 === "images"))){
 validate60.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
 }
 if(_errs1 === errors){
-if(data.after !== undefined){
-let data0 = data.after;
+if(data.goalId !== undefined){
+let data0 = data.goalId;
 const _errs2 = errors;
-if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
-validate60.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
 if(errors === _errs2){
-if((typeof data0 == "number") && (isFinite(data0))){
-if(data0 < 0 || isNaN(data0)){
-validate60.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate60.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
+}
+else {
+validate60.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
 }
 }
 var valid0 = _errs2 === errors;
@@ -2650,25 +2560,68 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.limit !== undefined){
-let data1 = data.limit;
+if(data.message !== undefined){
+let data1 = data.message;
 const _errs4 = errors;
-if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate60.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
 if(errors === _errs4){
-if((typeof data1 == "number") && (isFinite(data1))){
-if(data1 < 1 || isNaN(data1)){
-validate60.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+if(typeof data1 === "string"){
+if(func2(data1) > 100000){
+validate60.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
+else {
+if(!pattern0.test(data1)){
+validate60.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate60.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
+return false;
 }
 }
 var valid0 = _errs4 === errors;
 }
 else {
 var valid0 = true;
+}
+if(valid0){
+if(data.images !== undefined){
+let data2 = data.images;
+const _errs6 = errors;
+if(errors === _errs6){
+if(Array.isArray(data2)){
+if(data2.length > 20){
+validate60.errors = [{instancePath:instancePath+"/images",schemaPath:"#/properties/images/maxItems",keyword:"maxItems",params:{limit: 20}}];
+return false;
+}
+else {
+var valid1 = true;
+const len0 = data2.length;
+for(let i0=0; i0<len0; i0++){
+const _errs8 = errors;
+if(!(validate47(data2[i0], {instancePath:instancePath+"/images/" + i0,parentData:data2,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate47.errors : vErrors.concat(validate47.errors);
+errors = vErrors.length;
+}
+var valid1 = _errs8 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+else {
+validate60.errors = [{instancePath:instancePath+"/images",schemaPath:"#/properties/images/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
 }
 }
 }
@@ -2683,9 +2636,9 @@ validate60.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/skip"] = validate47;
+exports["goal/complete"] = validate49;
 
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2693,7 +2646,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -2705,12 +2658,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2718,17 +2671,17 @@ return false;
 }
 }
 else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate47.errors = vErrors;
+validate49.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/artifacts"] = validate47;
+exports["goal/clear"] = validate49;
 
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2736,7 +2689,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -2748,12 +2701,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2761,155 +2714,16 @@ return false;
 }
 }
 else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate47.errors = vErrors;
+validate49.errors = vErrors;
 return errors === 0;
 }
 
-exports["worker/status"] = validate61;
-const schema27 = {"description":"Params of the worker methods.","type":"object","properties":{"workerId":{"description":"One worker. Default: all.","type":"string","maxLength":200},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
-
-function validate61(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!((key0 === "workerId") || (key0 === "goalId"))){
-validate61.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.workerId !== undefined){
-let data0 = data.workerId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 200){
-validate61.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
-return false;
-}
-}
-else {
-validate61.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.goalId !== undefined){
-let data1 = data.goalId;
-const _errs4 = errors;
-if(errors === _errs4){
-if(typeof data1 === "string"){
-if(func2(data1) > 100){
-validate61.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate61.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-else {
-validate61.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate61.errors = vErrors;
-return errors === 0;
-}
-
-exports["worker/stop"] = validate61;
-
-function validate61(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!((key0 === "workerId") || (key0 === "goalId"))){
-validate61.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.workerId !== undefined){
-let data0 = data.workerId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 200){
-validate61.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
-return false;
-}
-}
-else {
-validate61.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.goalId !== undefined){
-let data1 = data.goalId;
-const _errs4 = errors;
-if(errors === _errs4){
-if(typeof data1 === "string"){
-if(func2(data1) > 100){
-validate61.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate61.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-else {
-validate61.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate61.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/attempts"] = validate62;
-const schema28 = {"description":"Params of goal/attempts.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"after":{"description":"Give attempts with a higher number than this.","type":"integer","minimum":0,"default":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"additionalProperties":false};
+exports["goal/wait"] = validate62;
+const schema26 = {"description":"Params of goal/wait.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"timeoutMs":{"description":"Answer after this long at the latest.","type":"number","minimum":0}},"additionalProperties":false};
 
 function validate62(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -2918,7 +2732,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(((key0 === "goalId") || (key0 === "after")) || (key0 === "limit"))){
+if(!((key0 === "goalId") || (key0 === "timeoutMs"))){
 validate62.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -2946,17 +2760,389 @@ else {
 var valid0 = true;
 }
 if(valid0){
+if(data.timeoutMs !== undefined){
+let data1 = data.timeoutMs;
+const _errs4 = errors;
+if(errors === _errs4){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 0 || isNaN(data1)){
+validate62.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+else {
+validate62.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/type",keyword:"type",params:{type: "number"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate62.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate62.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/events"] = validate63;
+const schema27 = {"description":"Params of goal/events.","type":"object","properties":{"after":{"description":"Give notifications with a higher seq than this.","type":"integer","minimum":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"required":["after"],"additionalProperties":false};
+
+function validate63(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.after === undefined) && (missing0 = "after")){
+validate63.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "after") || (key0 === "limit"))){
+validate63.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.after !== undefined){
+let data0 = data.after;
+const _errs2 = errors;
+if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
+validate63.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs2){
+if((typeof data0 == "number") && (isFinite(data0))){
+if(data0 < 0 || isNaN(data0)){
+validate63.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limit !== undefined){
+let data1 = data.limit;
+const _errs4 = errors;
+if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
+validate63.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs4){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 1 || isNaN(data1)){
+validate63.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate63.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate63.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/skip"] = validate49;
+
+function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate49.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/artifacts"] = validate49;
+
+function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate49.errors = vErrors;
+return errors === 0;
+}
+
+exports["worker/status"] = validate64;
+const schema28 = {"description":"Params of the worker methods.","type":"object","properties":{"workerId":{"description":"One worker. Default: all.","type":"string","maxLength":200},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
+
+function validate64(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "workerId") || (key0 === "goalId"))){
+validate64.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.workerId !== undefined){
+let data0 = data.workerId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 200){
+validate64.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
+return false;
+}
+}
+else {
+validate64.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.goalId !== undefined){
+let data1 = data.goalId;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100){
+validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate64.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate64.errors = vErrors;
+return errors === 0;
+}
+
+exports["worker/stop"] = validate64;
+
+function validate64(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "workerId") || (key0 === "goalId"))){
+validate64.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.workerId !== undefined){
+let data0 = data.workerId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 200){
+validate64.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
+return false;
+}
+}
+else {
+validate64.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.goalId !== undefined){
+let data1 = data.goalId;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100){
+validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate64.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate64.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/attempts"] = validate65;
+const schema29 = {"description":"Params of goal/attempts.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"after":{"description":"Give attempts with a higher number than this.","type":"integer","minimum":0,"default":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"additionalProperties":false};
+
+function validate65(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(((key0 === "goalId") || (key0 === "after")) || (key0 === "limit"))){
+validate65.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate65.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate65.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
 if(data.after !== undefined){
 let data1 = data.after;
 const _errs4 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate62.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
+validate65.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs4){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 < 0 || isNaN(data1)){
-validate62.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate65.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
@@ -2971,13 +3157,13 @@ if(data.limit !== undefined){
 let data2 = data.limit;
 const _errs6 = errors;
 if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
-validate62.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+validate65.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs6){
 if((typeof data2 == "number") && (isFinite(data2))){
 if(data2 < 1 || isNaN(data2)){
-validate62.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+validate65.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
 return false;
 }
 }
@@ -2992,19 +3178,19 @@ var valid0 = true;
 }
 }
 else {
-validate62.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate65.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate62.errors = vErrors;
+validate65.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/diff"] = validate63;
-const schema29 = {"description":"Params of goal/diff.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"from":{"description":"An attempt's number, or a tree. Default: 0, the start.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0},"tsType":"number | string"},"to":{"description":"An attempt's number, or a tree. Default: the files now, or as the goal stopped.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0},"tsType":"number | string"},"paths":{"description":"Only these files or folders.","type":"array","items":{"type":"string","minLength":1,"maxLength":4096,"pattern":"^[^\\u0000]*$"},"maxItems":1000}},"additionalProperties":false};
-const pattern21 = new RegExp("^[0-9a-f]{7,64}$", "u");
+exports["goal/diff"] = validate66;
+const schema30 = {"description":"Params of goal/diff.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"from":{"description":"An attempt's number, or a tree. Default: 0, the start.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0}},"to":{"description":"An attempt's number, or a tree. Default: the files now, or as the goal stopped.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0}},"paths":{"description":"Only these files or folders.","type":"array","items":{"type":"string","minLength":1,"maxLength":4096,"pattern":"^[^\\u0000]*$"},"maxItems":1000}},"additionalProperties":false};
+const pattern22 = new RegExp("^[0-9a-f]{7,64}$", "u");
 
-function validate63(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate66(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -3012,7 +3198,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!((((key0 === "goalId") || (key0 === "from")) || (key0 === "to")) || (key0 === "paths"))){
-validate63.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate66.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -3024,12 +3210,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate63.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate66.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate63.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate66.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3070,13 +3256,13 @@ if(_valid0){
 const _errs8 = errors;
 if(errors === _errs8){
 if(typeof data1 === "string"){
-if(!pattern21.test(data1)){
-validate63.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
+if(!pattern22.test(data1)){
+validate66.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
 return false;
 }
 }
 else {
-validate63.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/type",keyword:"type",params:{type: "string"}}];
+validate66.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3087,13 +3273,13 @@ ifClause0 = "then";
 else {
 const _errs10 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate63.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/type",keyword:"type",params:{type: "integer"}}];
+validate66.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs10){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 < 0 || isNaN(data1)){
-validate63.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate66.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
@@ -3111,7 +3297,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate63.errors = vErrors;
+validate66.errors = vErrors;
 return false;
 }
 var valid0 = _errs4 === errors;
@@ -3151,13 +3337,13 @@ if(_valid1){
 const _errs16 = errors;
 if(errors === _errs16){
 if(typeof data2 === "string"){
-if(!pattern21.test(data2)){
-validate63.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
+if(!pattern22.test(data2)){
+validate66.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
 return false;
 }
 }
 else {
-validate63.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
+validate66.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3168,13 +3354,13 @@ ifClause1 = "then";
 else {
 const _errs18 = errors;
 if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
-validate63.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
+validate66.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs18){
 if((typeof data2 == "number") && (isFinite(data2))){
 if(data2 < 0 || isNaN(data2)){
-validate63.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate66.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
@@ -3192,7 +3378,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate63.errors = vErrors;
+validate66.errors = vErrors;
 return false;
 }
 var valid0 = _errs12 === errors;
@@ -3207,7 +3393,7 @@ const _errs20 = errors;
 if(errors === _errs20){
 if(Array.isArray(data3)){
 if(data3.length > 1000){
-validate63.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/maxItems",keyword:"maxItems",params:{limit: 1000}}];
+validate66.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/maxItems",keyword:"maxItems",params:{limit: 1000}}];
 return false;
 }
 else {
@@ -3219,24 +3405,24 @@ const _errs22 = errors;
 if(errors === _errs22){
 if(typeof data4 === "string"){
 if(func2(data4) > 4096){
-validate63.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/maxLength",keyword:"maxLength",params:{limit: 4096}}];
+validate66.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/maxLength",keyword:"maxLength",params:{limit: 4096}}];
 return false;
 }
 else {
 if(func2(data4) < 1){
-validate63.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/minLength",keyword:"minLength",params:{limit: 1}}];
+validate66.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data4)){
-validate63.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate66.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate63.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/type",keyword:"type",params:{type: "string"}}];
+validate66.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3248,7 +3434,7 @@ break;
 }
 }
 else {
-validate63.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/type",keyword:"type",params:{type: "array"}}];
+validate66.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -3263,32 +3449,32 @@ var valid0 = true;
 }
 }
 else {
-validate63.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate66.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate63.errors = vErrors;
+validate66.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/rollback"] = validate64;
-const schema30 = {"description":"Params of goal/rollback.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"to":{"description":"An attempt's number, or a tree.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0},"tsType":"number | string"},"force":{"description":"Also overwrite files that you changed after the goal stopped.","type":"boolean","default":false}},"required":["to"],"additionalProperties":false};
+exports["goal/rollback"] = validate67;
+const schema31 = {"description":"Params of goal/rollback.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"to":{"description":"An attempt's number, or a tree.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0}},"force":{"description":"Also overwrite files that you changed after the goal stopped.","type":"boolean","default":false}},"required":["to"],"additionalProperties":false};
 
-function validate64(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate67(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((data.to === undefined) && (missing0 = "to")){
-validate64.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+validate67.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!(((key0 === "goalId") || (key0 === "to")) || (key0 === "force"))){
-validate64.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate67.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -3300,12 +3486,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate67.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate67.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3346,13 +3532,13 @@ if(_valid0){
 const _errs8 = errors;
 if(errors === _errs8){
 if(typeof data1 === "string"){
-if(!pattern21.test(data1)){
-validate64.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
+if(!pattern22.test(data1)){
+validate67.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
 return false;
 }
 }
 else {
-validate64.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
+validate67.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3363,13 +3549,13 @@ ifClause0 = "then";
 else {
 const _errs10 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate64.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
+validate67.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs10){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 < 0 || isNaN(data1)){
-validate64.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate67.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
@@ -3387,7 +3573,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate64.errors = vErrors;
+validate67.errors = vErrors;
 return false;
 }
 var valid0 = _errs4 === errors;
@@ -3399,7 +3585,7 @@ if(valid0){
 if(data.force !== undefined){
 const _errs12 = errors;
 if(typeof data.force !== "boolean"){
-validate64.errors = [{instancePath:instancePath+"/force",schemaPath:"#/properties/force/type",keyword:"type",params:{type: "boolean"}}];
+validate67.errors = [{instancePath:instancePath+"/force",schemaPath:"#/properties/force/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs12 === errors;
@@ -3413,225 +3599,31 @@ var valid0 = true;
 }
 }
 else {
-validate64.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate67.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate64.errors = vErrors;
+validate67.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/reopen"] = validate65;
-const schema31 = {"description":"Params of goal/reopen.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"What else must be done. It is verified as the objective is.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"Criteria to add.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]}},"required":["message"],"additionalProperties":false};
-
-function validate65(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-let missing0;
-if((data.message === undefined) && (missing0 = "message")){
-validate65.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
-return false;
-}
-else {
-const _errs1 = errors;
-for(const key0 in data){
-if(!((((key0 === "goalId") || (key0 === "message")) || (key0 === "criteria")) || (key0 === "limits"))){
-validate65.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate65.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate65.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.message !== undefined){
-let data1 = data.message;
-const _errs4 = errors;
-if(errors === _errs4){
-if(typeof data1 === "string"){
-if(func2(data1) > 100000){
-validate65.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
-return false;
-}
-else {
-if(!pattern0.test(data1)){
-validate65.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate65.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.criteria !== undefined){
-let data2 = data.criteria;
-const _errs6 = errors;
-if(errors === _errs6){
-if(Array.isArray(data2)){
-if(data2.length > 200){
-validate65.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
-return false;
-}
-else {
-var valid1 = true;
-const len0 = data2.length;
-for(let i0=0; i0<len0; i0++){
-let data3 = data2[i0];
-const _errs8 = errors;
-const _errs9 = errors;
-let valid2 = true;
-const _errs10 = errors;
-if(typeof data3 !== "string"){
-const err0 = {};
-if(vErrors === null){
-vErrors = [err0];
-}
-else {
-vErrors.push(err0);
-}
-errors++;
-}
-var _valid0 = _errs10 === errors;
-errors = _errs9;
-if(vErrors !== null){
-if(_errs9){
-vErrors.length = _errs9;
-}
-else {
-vErrors = null;
-}
-}
-let ifClause0;
-if(_valid0){
-const _errs12 = errors;
-if(errors === _errs12){
-if(typeof data3 === "string"){
-if(func2(data3) > 20000){
-validate65.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
-return false;
-}
-else {
-if(!pattern0.test(data3)){
-validate65.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate65.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var _valid0 = _errs12 === errors;
-valid2 = _valid0;
-ifClause0 = "then";
-}
-else {
-const _errs14 = errors;
-if(!(validate27(data3, {instancePath:instancePath+"/criteria/" + i0,parentData:data2,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate27.errors : vErrors.concat(validate27.errors);
-errors = vErrors.length;
-}
-var _valid0 = _errs14 === errors;
-valid2 = _valid0;
-ifClause0 = "else";
-}
-if(!valid2){
-const err1 = {instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/if",keyword:"if",params:{failingKeyword: ifClause0}};
-if(vErrors === null){
-vErrors = [err1];
-}
-else {
-vErrors.push(err1);
-}
-errors++;
-validate65.errors = vErrors;
-return false;
-}
-var valid1 = _errs8 === errors;
-if(!valid1){
-break;
-}
-}
-}
-}
-else {
-validate65.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
-return false;
-}
-}
-var valid0 = _errs6 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.limits !== undefined){
-const _errs15 = errors;
-if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
-vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
-errors = vErrors.length;
-}
-var valid0 = _errs15 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-}
-}
-}
-else {
-validate65.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate65.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/accept"] = validate68;
-const schema32 = {"description":"Params of goal/accept.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"unverified":{"description":"Accept a goal that is not complete.","type":"boolean","default":false}},"additionalProperties":false};
+exports["goal/reopen"] = validate68;
+const schema32 = {"description":"Params of goal/reopen.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"What else must be done. It is verified as the objective is.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"Criteria to add.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]}},"required":["message"],"additionalProperties":false};
 
 function validate68(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.message === undefined) && (missing0 = "message")){
+validate68.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
 const _errs1 = errors;
 for(const key0 in data){
-if(!((key0 === "goalId") || (key0 === "unverified"))){
+if(!((((key0 === "goalId") || (key0 === "message")) || (key0 === "criteria")) || (key0 === "limits"))){
 validate68.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -3659,175 +3651,24 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.unverified !== undefined){
-const _errs4 = errors;
-if(typeof data.unverified !== "boolean"){
-validate68.errors = [{instancePath:instancePath+"/unverified",schemaPath:"#/properties/unverified/type",keyword:"type",params:{type: "boolean"}}];
-return false;
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-else {
-validate68.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate68.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/discard"] = validate47;
-
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate47.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate47.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/list"] = validate69;
-const schema33 = {"description":"Params of goal/list.","type":"object","properties":{"limit":{"description":"The most to give.","type":"integer","minimum":1,"maximum":2000,"default":50}},"additionalProperties":false};
-
-function validate69(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "limit")){
-validate69.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.limit !== undefined){
-let data0 = data.limit;
-const _errs2 = errors;
-if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
-validate69.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
-if(errors === _errs2){
-if((typeof data0 == "number") && (isFinite(data0))){
-if(data0 > 2000 || isNaN(data0)){
-validate69.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000}}];
-return false;
-}
-else {
-if(data0 < 1 || isNaN(data0)){
-validate69.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
-return false;
-}
-}
-}
-}
-}
-}
-}
-else {
-validate69.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate69.errors = vErrors;
-return errors === 0;
-}
-
-exports.GoalFile = validate70;
-const schema34 = {"description":"A goal spec in a *.json file.","type":"object","properties":{"$schema":{"description":"For editors; ignored.","type":"string"},"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"},"tsType":"(string | CriterionSpec)"},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false},"tsType":"EvaluatorSpec | false"},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"},"tsType":"WorktreeSpec | boolean"},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"required":["objective"],"additionalProperties":false};
-
-function validate70(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-let missing0;
-if((data.objective === undefined) && (missing0 = "objective")){
-validate70.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
-return false;
-}
-else {
-const _errs1 = errors;
-for(const key0 in data){
-if(!(func4.call(schema34.properties, key0))){
-validate70.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.$schema !== undefined){
-const _errs2 = errors;
-if(typeof data.$schema !== "string"){
-validate70.errors = [{instancePath:instancePath+"/$schema",schemaPath:"#/properties/%24schema/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.objective !== undefined){
-let data1 = data.objective;
+if(data.message !== undefined){
+let data1 = data.message;
 const _errs4 = errors;
 if(errors === _errs4){
 if(typeof data1 === "string"){
 if(func2(data1) > 100000){
-validate70.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate68.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 else {
 if(!pattern0.test(data1)){
-validate70.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate68.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate70.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
+validate68.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3843,7 +3684,7 @@ const _errs6 = errors;
 if(errors === _errs6){
 if(Array.isArray(data2)){
 if(data2.length > 200){
-validate70.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate68.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -3881,18 +3722,18 @@ const _errs12 = errors;
 if(errors === _errs12){
 if(typeof data3 === "string"){
 if(func2(data3) > 20000){
-validate70.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate68.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern0.test(data3)){
-validate70.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate68.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate70.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+validate68.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3919,7 +3760,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate70.errors = vErrors;
+validate68.errors = vErrors;
 return false;
 }
 var valid1 = _errs8 === errors;
@@ -3930,7 +3771,444 @@ break;
 }
 }
 else {
-validate70.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+validate68.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limits !== undefined){
+const _errs15 = errors;
+if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
+vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+errors = vErrors.length;
+}
+var valid0 = _errs15 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+}
+}
+else {
+validate68.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate68.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/accept"] = validate71;
+const schema33 = {"description":"Params of goal/accept.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"unverified":{"description":"Accept a goal that is not complete.","type":"boolean","default":false}},"additionalProperties":false};
+
+function validate71(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "goalId") || (key0 === "unverified"))){
+validate71.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate71.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate71.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.unverified !== undefined){
+const _errs4 = errors;
+if(typeof data.unverified !== "boolean"){
+validate71.errors = [{instancePath:instancePath+"/unverified",schemaPath:"#/properties/unverified/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate71.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate71.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/discard"] = validate49;
+
+function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate49.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/list"] = validate72;
+const schema34 = {"description":"Params of goal/list.","type":"object","properties":{"limit":{"description":"The most to give.","type":"integer","minimum":1,"maximum":2000,"default":50}},"additionalProperties":false};
+
+function validate72(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "limit")){
+validate72.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.limit !== undefined){
+let data0 = data.limit;
+const _errs2 = errors;
+if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
+validate72.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs2){
+if((typeof data0 == "number") && (isFinite(data0))){
+if(data0 > 2000 || isNaN(data0)){
+validate72.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000}}];
+return false;
+}
+else {
+if(data0 < 1 || isNaN(data0)){
+validate72.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+}
+}
+}
+}
+else {
+validate72.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate72.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/log"] = validate73;
+const schema35 = {"description":"Params of goal/log.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"after":{"description":"Give the items that follow this `index`. Default: the latest `limit` items.","type":"integer","minimum":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":200}},"additionalProperties":false};
+
+function validate73(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(((key0 === "goalId") || (key0 === "after")) || (key0 === "limit"))){
+validate73.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate73.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate73.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.after !== undefined){
+let data1 = data.after;
+const _errs4 = errors;
+if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
+validate73.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs4){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 0 || isNaN(data1)){
+validate73.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limit !== undefined){
+let data2 = data.limit;
+const _errs6 = errors;
+if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
+validate73.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs6){
+if((typeof data2 == "number") && (isFinite(data2))){
+if(data2 < 1 || isNaN(data2)){
+validate73.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate73.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate73.errors = vErrors;
+return errors === 0;
+}
+
+exports.GoalFile = validate74;
+const schema36 = {"description":"A goal spec in a *.json file.","type":"object","properties":{"$schema":{"description":"For editors; ignored.","type":"string"},"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false}},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"}},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"required":["objective"],"additionalProperties":false};
+
+function validate74(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.objective === undefined) && (missing0 = "objective")){
+validate74.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!(func4.call(schema36.properties, key0))){
+validate74.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.$schema !== undefined){
+const _errs2 = errors;
+if(typeof data.$schema !== "string"){
+validate74.errors = [{instancePath:instancePath+"/$schema",schemaPath:"#/properties/%24schema/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.objective !== undefined){
+let data1 = data.objective;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100000){
+validate74.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+return false;
+}
+else {
+if(!pattern0.test(data1)){
+validate74.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate74.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.criteria !== undefined){
+let data2 = data.criteria;
+const _errs6 = errors;
+if(errors === _errs6){
+if(Array.isArray(data2)){
+if(data2.length > 200){
+validate74.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+return false;
+}
+else {
+var valid1 = true;
+const len0 = data2.length;
+for(let i0=0; i0<len0; i0++){
+let data3 = data2[i0];
+const _errs8 = errors;
+const _errs9 = errors;
+let valid2 = true;
+const _errs10 = errors;
+if(typeof data3 !== "string"){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+var _valid0 = _errs10 === errors;
+errors = _errs9;
+if(vErrors !== null){
+if(_errs9){
+vErrors.length = _errs9;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause0;
+if(_valid0){
+const _errs12 = errors;
+if(errors === _errs12){
+if(typeof data3 === "string"){
+if(func2(data3) > 20000){
+validate74.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern0.test(data3)){
+validate74.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate74.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var _valid0 = _errs12 === errors;
+valid2 = _valid0;
+ifClause0 = "then";
+}
+else {
+const _errs14 = errors;
+if(!(validate27(data3, {instancePath:instancePath+"/criteria/" + i0,parentData:data2,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate27.errors : vErrors.concat(validate27.errors);
+errors = vErrors.length;
+}
+var _valid0 = _errs14 === errors;
+valid2 = _valid0;
+ifClause0 = "else";
+}
+if(!valid2){
+const err1 = {instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/if",keyword:"if",params:{failingKeyword: ifClause0}};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+validate74.errors = vErrors;
+return false;
+}
+var valid1 = _errs8 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+else {
+validate74.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -3946,7 +4224,7 @@ const _errs15 = errors;
 if(errors === _errs15){
 if(Array.isArray(data4)){
 if(data4.length > 200){
-validate70.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate74.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -3958,24 +4236,24 @@ const _errs17 = errors;
 if(errors === _errs17){
 if(typeof data5 === "string"){
 if(func2(data5) > 1000){
-validate70.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
+validate74.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
 return false;
 }
 else {
 if(func2(data5) < 1){
-validate70.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
+validate74.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data5)){
-validate70.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate74.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate70.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
+validate74.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3987,7 +4265,7 @@ break;
 }
 }
 else {
-validate70.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
+validate74.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -4061,7 +4339,7 @@ ifClause1 = "then";
 else {
 const _errs28 = errors;
 if(false !== data8){
-validate70.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
+validate74.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
 return false;
 }
 var _valid1 = _errs28 === errors;
@@ -4077,7 +4355,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate70.errors = vErrors;
+validate74.errors = vErrors;
 return false;
 }
 var valid0 = _errs23 === errors;
@@ -4138,7 +4416,7 @@ ifClause2 = "then";
 else {
 const _errs36 = errors;
 if(typeof data10 !== "boolean"){
-validate70.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
+validate74.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var _valid2 = _errs36 === errors;
@@ -4154,7 +4432,7 @@ else {
 vErrors.push(err5);
 }
 errors++;
-validate70.errors = vErrors;
+validate74.errors = vErrors;
 return false;
 }
 var valid0 = _errs31 === errors;
@@ -4190,7 +4468,7 @@ if(valid0){
 if(data.allowTestChanges !== undefined){
 const _errs42 = errors;
 if(typeof data.allowTestChanges !== "boolean"){
-validate70.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
+validate74.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs42 === errors;
@@ -4205,18 +4483,18 @@ const _errs44 = errors;
 if(errors === _errs44){
 if(typeof data14 === "string"){
 if(func2(data14) > 2000){
-validate70.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+validate74.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
 return false;
 }
 else {
 if(!pattern4.test(data14)){
-validate70.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate74.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate70.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
+validate74.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4232,18 +4510,18 @@ const _errs46 = errors;
 if(errors === _errs46){
 if(typeof data15 === "string"){
 if(func2(data15) > 20000){
-validate70.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate74.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern4.test(data15)){
-validate70.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate74.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate70.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+validate74.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4269,55 +4547,107 @@ var valid0 = true;
 }
 }
 else {
-validate70.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate74.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate70.errors = vErrors;
+validate74.errors = vErrors;
 return errors === 0;
 }
 
-exports.BacklogFile = validate79;
-const schema35 = {"description":"A backlog in ralph's prd.json format. Other keys are kept as they are.","type":"object","properties":{"branchName":{"description":"The branch to commit on.","type":"string","minLength":1,"maxLength":200,"pattern":"^[^\\u0000]*$"},"userStories":{"description":"The stories.","type":"array","items":{"$ref":"#/definitions/Story"},"minItems":1,"maxItems":2000}},"required":["branchName","userStories"]};
-const schema36 = {"description":"One story of a backlog. Other keys are kept as they are.","type":"object","properties":{"id":{"description":"Unique in the file.","type":["string","integer"],"minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"title":{"description":"One line.","type":"string","maxLength":2000,"pattern":"\\S"},"description":{"description":"What to build.","type":"string","maxLength":100000},"acceptanceCriteria":{"description":"What must be true.","type":"array","items":{"type":"string","pattern":"\\S","maxLength":20000},"maxItems":200},"priority":{"description":"Lowest first. Without one, last.","type":"number"},"passes":{"description":"Set by the controller once the story is verified.","type":"boolean"},"notes":{"description":"For the worker.","type":["string","null"],"maxLength":100000}},"required":["id","title"]};
+exports.BacklogFile = validate83;
+const schema37 = {"description":"A backlog in ralph's prd.json format. Other keys are kept as they are.","type":"object","properties":{"branchName":{"description":"The branch to commit on.","type":"string","minLength":1,"maxLength":200,"pattern":"^[^\\u0000]*$"},"userStories":{"description":"The stories.","type":"array","items":{"$ref":"#/definitions/Story"},"minItems":1,"maxItems":2000}},"required":["branchName","userStories"]};
+const schema38 = {"description":"One story of a backlog. Other keys are kept as they are.","type":"object","properties":{"id":{"description":"Unique in the file.","if":{"type":"string"},"then":{"type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"else":{"type":"integer"}},"title":{"description":"One line.","type":"string","maxLength":2000,"pattern":"\\S"},"description":{"description":"What to build.","type":"string","maxLength":100000},"acceptanceCriteria":{"description":"What must be true.","type":"array","items":{"type":"string","pattern":"\\S","maxLength":20000},"maxItems":200},"priority":{"description":"Lowest first. Without one, last.","type":"number"},"passes":{"description":"Set by the controller once the story is verified.","type":"boolean"},"notes":{"description":"For the worker.","type":["string","null"],"maxLength":100000}},"required":["id","title"]};
 
-function validate80(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate84(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if(((data.id === undefined) && (missing0 = "id")) || ((data.title === undefined) && (missing0 = "title"))){
-validate80.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+validate84.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
 if(data.id !== undefined){
 let data0 = data.id;
 const _errs1 = errors;
-if((typeof data0 !== "string") && (!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0))))){
-validate80.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/type",keyword:"type",params:{type: schema36.properties.id.type}}];
-return false;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(typeof data0 !== "string"){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
 }
-if(errors === _errs1){
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause0;
+if(_valid0){
+const _errs5 = errors;
+if(errors === _errs5){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate80.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 else {
 if(func2(data0) < 1){
-validate80.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/minLength",keyword:"minLength",params:{limit: 1}}];
+validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern2.test(data0)){
-validate80.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
+validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
 return false;
 }
 }
 }
 }
+else {
+validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var _valid0 = _errs5 === errors;
+valid1 = _valid0;
+ifClause0 = "then";
+}
+else {
+const _errs7 = errors;
+if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
+validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/else/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+var _valid0 = _errs7 === errors;
+valid1 = _valid0;
+ifClause0 = "else";
+}
+if(!valid1){
+const err1 = {instancePath:instancePath+"/id",schemaPath:"#/properties/id/if",keyword:"if",params:{failingKeyword: ifClause0}};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+validate84.errors = vErrors;
+return false;
 }
 var valid0 = _errs1 === errors;
 }
@@ -4327,26 +4657,26 @@ var valid0 = true;
 if(valid0){
 if(data.title !== undefined){
 let data1 = data.title;
-const _errs3 = errors;
-if(errors === _errs3){
+const _errs9 = errors;
+if(errors === _errs9){
 if(typeof data1 === "string"){
 if(func2(data1) > 2000){
-validate80.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+validate84.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/maxLength",keyword:"maxLength",params:{limit: 2000}}];
 return false;
 }
 else {
 if(!pattern0.test(data1)){
-validate80.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate84.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate80.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/type",keyword:"type",params:{type: "string"}}];
+validate84.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
-var valid0 = _errs3 === errors;
+var valid0 = _errs9 === errors;
 }
 else {
 var valid0 = true;
@@ -4354,82 +4684,18 @@ var valid0 = true;
 if(valid0){
 if(data.description !== undefined){
 let data2 = data.description;
-const _errs5 = errors;
-if(errors === _errs5){
+const _errs11 = errors;
+if(errors === _errs11){
 if(typeof data2 === "string"){
 if(func2(data2) > 100000){
-validate80.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate84.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 }
 else {
-validate80.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/type",keyword:"type",params:{type: "string"}}];
+validate84.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
-}
-var valid0 = _errs5 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.acceptanceCriteria !== undefined){
-let data3 = data.acceptanceCriteria;
-const _errs7 = errors;
-if(errors === _errs7){
-if(Array.isArray(data3)){
-if(data3.length > 200){
-validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
-return false;
-}
-else {
-var valid1 = true;
-const len0 = data3.length;
-for(let i0=0; i0<len0; i0++){
-let data4 = data3[i0];
-const _errs9 = errors;
-if(errors === _errs9){
-if(typeof data4 === "string"){
-if(func2(data4) > 20000){
-validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/maxLength",keyword:"maxLength",params:{limit: 20000}}];
-return false;
-}
-else {
-if(!pattern0.test(data4)){
-validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid1 = _errs9 === errors;
-if(!valid1){
-break;
-}
-}
-}
-}
-else {
-validate80.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/type",keyword:"type",params:{type: "array"}}];
-return false;
-}
-}
-var valid0 = _errs7 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.priority !== undefined){
-let data5 = data.priority;
-const _errs11 = errors;
-if(!((typeof data5 == "number") && (isFinite(data5)))){
-validate80.errors = [{instancePath:instancePath+"/priority",schemaPath:"#/properties/priority/type",keyword:"type",params:{type: "number"}}];
-return false;
 }
 var valid0 = _errs11 === errors;
 }
@@ -4437,11 +4703,50 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.passes !== undefined){
+if(data.acceptanceCriteria !== undefined){
+let data3 = data.acceptanceCriteria;
 const _errs13 = errors;
-if(typeof data.passes !== "boolean"){
-validate80.errors = [{instancePath:instancePath+"/passes",schemaPath:"#/properties/passes/type",keyword:"type",params:{type: "boolean"}}];
+if(errors === _errs13){
+if(Array.isArray(data3)){
+if(data3.length > 200){
+validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
+}
+else {
+var valid2 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+let data4 = data3[i0];
+const _errs15 = errors;
+if(errors === _errs15){
+if(typeof data4 === "string"){
+if(func2(data4) > 20000){
+validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern0.test(data4)){
+validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid2 = _errs15 === errors;
+if(!valid2){
+break;
+}
+}
+}
+}
+else {
+validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
 }
 var valid0 = _errs13 === errors;
 }
@@ -4449,22 +4754,47 @@ else {
 var valid0 = true;
 }
 if(valid0){
+if(data.priority !== undefined){
+let data5 = data.priority;
+const _errs17 = errors;
+if(!((typeof data5 == "number") && (isFinite(data5)))){
+validate84.errors = [{instancePath:instancePath+"/priority",schemaPath:"#/properties/priority/type",keyword:"type",params:{type: "number"}}];
+return false;
+}
+var valid0 = _errs17 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.passes !== undefined){
+const _errs19 = errors;
+if(typeof data.passes !== "boolean"){
+validate84.errors = [{instancePath:instancePath+"/passes",schemaPath:"#/properties/passes/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs19 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
 if(data.notes !== undefined){
 let data7 = data.notes;
-const _errs15 = errors;
+const _errs21 = errors;
 if((typeof data7 !== "string") && (data7 !== null)){
-validate80.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/type",keyword:"type",params:{type: schema36.properties.notes.type}}];
+validate84.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/type",keyword:"type",params:{type: schema38.properties.notes.type}}];
 return false;
 }
-if(errors === _errs15){
+if(errors === _errs21){
 if(typeof data7 === "string"){
 if(func2(data7) > 100000){
-validate80.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate84.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 }
 }
-var valid0 = _errs15 === errors;
+var valid0 = _errs21 === errors;
 }
 else {
 var valid0 = true;
@@ -4478,23 +4808,23 @@ var valid0 = true;
 }
 }
 else {
-validate80.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate84.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate80.errors = vErrors;
+validate84.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate79(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate83(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if(((data.branchName === undefined) && (missing0 = "branchName")) || ((data.userStories === undefined) && (missing0 = "userStories"))){
-validate79.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+validate83.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
@@ -4504,24 +4834,24 @@ const _errs1 = errors;
 if(errors === _errs1){
 if(typeof data0 === "string"){
 if(func2(data0) > 200){
-validate79.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/maxLength",keyword:"maxLength",params:{limit: 200}}];
+validate83.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/maxLength",keyword:"maxLength",params:{limit: 200}}];
 return false;
 }
 else {
 if(func2(data0) < 1){
-validate79.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/minLength",keyword:"minLength",params:{limit: 1}}];
+validate83.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data0)){
-validate79.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate83.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate79.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/type",keyword:"type",params:{type: "string"}}];
+validate83.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4537,12 +4867,12 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(Array.isArray(data1)){
 if(data1.length > 2000){
-validate79.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/maxItems",keyword:"maxItems",params:{limit: 2000}}];
+validate83.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/maxItems",keyword:"maxItems",params:{limit: 2000}}];
 return false;
 }
 else {
 if(data1.length < 1){
-validate79.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/minItems",keyword:"minItems",params:{limit: 1}}];
+validate83.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/minItems",keyword:"minItems",params:{limit: 1}}];
 return false;
 }
 else {
@@ -4550,8 +4880,8 @@ var valid1 = true;
 const len0 = data1.length;
 for(let i0=0; i0<len0; i0++){
 const _errs5 = errors;
-if(!(validate80(data1[i0], {instancePath:instancePath+"/userStories/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate80.errors : vErrors.concat(validate80.errors);
+if(!(validate84(data1[i0], {instancePath:instancePath+"/userStories/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate84.errors : vErrors.concat(validate84.errors);
 errors = vErrors.length;
 }
 var valid1 = _errs5 === errors;
@@ -4563,7 +4893,7 @@ break;
 }
 }
 else {
-validate79.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/type",keyword:"type",params:{type: "array"}}];
+validate83.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -4576,27 +4906,27 @@ var valid0 = true;
 }
 }
 else {
-validate79.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate83.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate79.errors = vErrors;
+validate83.errors = vErrors;
 return errors === 0;
 }
 
-exports.Settings = validate82;
-const schema37 = {"description":"The blocks of Pi's settings that pi-goalctl reads.","type":"object","properties":{"goal":{"description":"Defaults for every goal.","allOf":[{"$ref":"#/definitions/GoalSettings"}]},"ralplan":{"description":"Defaults for the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]}}};
-const schema38 = {"description":"The `goal` block of Pi's settings.","type":"object","properties":{"limits":{"description":"Default limits.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"Default options of the evaluator.","allOf":[{"$ref":"#/definitions/EvaluatorSpec"}]},"worker":{"description":"Default options of the workers.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"workerPrompt":{"description":"A Markdown file that replaces the worker prompt; relative to the workspace, or under ~/.","type":"string","minLength":1},"retryDelaysSec":{"description":"The waits after Pi's own retries have run out.","type":"array","items":{"type":"number","minimum":0,"maximum":2000000},"maxItems":100,"default":[30,120,480]},"inlineStart":{"description":"Remind the model to call create_goal when a message holds `/goal …` or a `goal:` line.","type":"boolean","default":true},"toolVisibility":{"description":"When the model sees the goal tools. `always` keeps the provider's cache.","enum":["always","after-first-goal"],"default":"always"},"socket":{"description":"Serve the contract on a local socket.","type":"boolean","default":false},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
+exports.Settings = validate86;
+const schema39 = {"description":"The blocks of Pi's settings that pi-goalctl reads.","type":"object","properties":{"goal":{"description":"Defaults for every goal.","allOf":[{"$ref":"#/definitions/GoalSettings"}]},"ralplan":{"description":"Defaults for the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]}}};
+const schema40 = {"description":"The `goal` block of Pi's settings.","type":"object","properties":{"limits":{"description":"Default limits.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"Default options of the evaluator.","allOf":[{"$ref":"#/definitions/EvaluatorSpec"}]},"worker":{"description":"Default options of the workers.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"workerPrompt":{"description":"A Markdown file that replaces the worker prompt; relative to the workspace, or under ~/.","type":"string","minLength":1},"retryDelaysSec":{"description":"The waits after Pi's own retries have run out.","type":"array","items":{"type":"number","minimum":0,"maximum":2000000},"maxItems":100,"default":[30,120,480]},"inlineStart":{"description":"Remind the model to call create_goal when a message holds `/goal …` or a `goal:` line.","type":"boolean","default":true},"toolVisibility":{"description":"When the model sees the goal tools. `always` keeps the provider's cache.","enum":["always","after-first-goal"],"default":"always"},"socket":{"description":"Serve the contract on a local socket.","type":"boolean","default":false},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
 
-function validate83(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate87(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(func4.call(schema38.properties, key0))){
-validate83.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+if(!(func4.call(schema40.properties, key0))){
+validate87.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -4644,12 +4974,12 @@ const _errs8 = errors;
 if(errors === _errs8){
 if(typeof data3 === "string"){
 if(func2(data3) < 1){
-validate83.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/minLength",keyword:"minLength",params:{limit: 1}}];
+validate87.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 }
 else {
-validate83.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/type",keyword:"type",params:{type: "string"}}];
+validate87.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4665,7 +4995,7 @@ const _errs10 = errors;
 if(errors === _errs10){
 if(Array.isArray(data4)){
 if(data4.length > 100){
-validate83.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/maxItems",keyword:"maxItems",params:{limit: 100}}];
+validate87.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/maxItems",keyword:"maxItems",params:{limit: 100}}];
 return false;
 }
 else {
@@ -4677,18 +5007,18 @@ const _errs12 = errors;
 if(errors === _errs12){
 if((typeof data5 == "number") && (isFinite(data5))){
 if(data5 > 2000000 || isNaN(data5)){
-validate83.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000000}}];
+validate87.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000000}}];
 return false;
 }
 else {
 if(data5 < 0 || isNaN(data5)){
-validate83.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate87.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
 }
 else {
-validate83.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/type",keyword:"type",params:{type: "number"}}];
+validate87.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/type",keyword:"type",params:{type: "number"}}];
 return false;
 }
 }
@@ -4700,7 +5030,7 @@ break;
 }
 }
 else {
-validate83.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/type",keyword:"type",params:{type: "array"}}];
+validate87.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -4713,7 +5043,7 @@ if(valid0){
 if(data.inlineStart !== undefined){
 const _errs14 = errors;
 if(typeof data.inlineStart !== "boolean"){
-validate83.errors = [{instancePath:instancePath+"/inlineStart",schemaPath:"#/properties/inlineStart/type",keyword:"type",params:{type: "boolean"}}];
+validate87.errors = [{instancePath:instancePath+"/inlineStart",schemaPath:"#/properties/inlineStart/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs14 === errors;
@@ -4726,7 +5056,7 @@ if(data.toolVisibility !== undefined){
 let data7 = data.toolVisibility;
 const _errs16 = errors;
 if(!((data7 === "always") || (data7 === "after-first-goal"))){
-validate83.errors = [{instancePath:instancePath+"/toolVisibility",schemaPath:"#/properties/toolVisibility/enum",keyword:"enum",params:{allowedValues: schema38.properties.toolVisibility.enum}}];
+validate87.errors = [{instancePath:instancePath+"/toolVisibility",schemaPath:"#/properties/toolVisibility/enum",keyword:"enum",params:{allowedValues: schema40.properties.toolVisibility.enum}}];
 return false;
 }
 var valid0 = _errs16 === errors;
@@ -4738,7 +5068,7 @@ if(valid0){
 if(data.socket !== undefined){
 const _errs17 = errors;
 if(typeof data.socket !== "boolean"){
-validate83.errors = [{instancePath:instancePath+"/socket",schemaPath:"#/properties/socket/type",keyword:"type",params:{type: "boolean"}}];
+validate87.errors = [{instancePath:instancePath+"/socket",schemaPath:"#/properties/socket/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs17 === errors;
@@ -4753,18 +5083,18 @@ const _errs19 = errors;
 if(errors === _errs19){
 if(typeof data9 === "string"){
 if(func2(data9) > 20000){
-validate83.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate87.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern4.test(data9)){
-validate83.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate87.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate83.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+validate87.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4784,24 +5114,24 @@ var valid0 = true;
 }
 }
 else {
-validate83.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate87.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate83.errors = vErrors;
+validate87.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate82(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate86(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.goal !== undefined){
 const _errs1 = errors;
-if(!(validate83(data.goal, {instancePath:instancePath+"/goal",parentData:data,parentDataProperty:"goal",rootData}))){
-vErrors = vErrors === null ? validate83.errors : vErrors.concat(validate83.errors);
+if(!(validate87(data.goal, {instancePath:instancePath+"/goal",parentData:data,parentDataProperty:"goal",rootData}))){
+vErrors = vErrors === null ? validate87.errors : vErrors.concat(validate87.errors);
 errors = vErrors.length;
 }
 var valid0 = _errs1 === errors;
@@ -4824,18 +5154,18 @@ var valid0 = true;
 }
 }
 else {
-validate82.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate86.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate82.errors = vErrors;
+validate86.errors = vErrors;
 return errors === 0;
 }
 
-exports.DialogAnswer = validate89;
-const schema39 = {"description":"The answer to a dialog. With none of these set, it is declined.","type":"object","properties":{"value":{"description":"For select, input and editor.","type":"string"},"confirmed":{"description":"For confirm.","type":"boolean"},"cancelled":{"description":"Declines any dialog.","type":"boolean"}},"additionalProperties":false};
+exports.DialogAnswer = validate93;
+const schema41 = {"description":"The answer to a dialog. With none of these set, it is declined.","type":"object","properties":{"value":{"description":"For select, input and editor.","type":"string"},"confirmed":{"description":"For confirm.","type":"boolean"},"cancelled":{"description":"Declines any dialog.","type":"boolean"}},"additionalProperties":false};
 
-function validate89(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate93(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -4843,7 +5173,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(((key0 === "value") || (key0 === "confirmed")) || (key0 === "cancelled"))){
-validate89.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate93.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -4852,7 +5182,7 @@ if(_errs1 === errors){
 if(data.value !== undefined){
 const _errs2 = errors;
 if(typeof data.value !== "string"){
-validate89.errors = [{instancePath:instancePath+"/value",schemaPath:"#/properties/value/type",keyword:"type",params:{type: "string"}}];
+validate93.errors = [{instancePath:instancePath+"/value",schemaPath:"#/properties/value/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -4864,7 +5194,7 @@ if(valid0){
 if(data.confirmed !== undefined){
 const _errs4 = errors;
 if(typeof data.confirmed !== "boolean"){
-validate89.errors = [{instancePath:instancePath+"/confirmed",schemaPath:"#/properties/confirmed/type",keyword:"type",params:{type: "boolean"}}];
+validate93.errors = [{instancePath:instancePath+"/confirmed",schemaPath:"#/properties/confirmed/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs4 === errors;
@@ -4876,7 +5206,7 @@ if(valid0){
 if(data.cancelled !== undefined){
 const _errs6 = errors;
 if(typeof data.cancelled !== "boolean"){
-validate89.errors = [{instancePath:instancePath+"/cancelled",schemaPath:"#/properties/cancelled/type",keyword:"type",params:{type: "boolean"}}];
+validate93.errors = [{instancePath:instancePath+"/cancelled",schemaPath:"#/properties/cancelled/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs6 === errors;
@@ -4889,10 +5219,10 @@ var valid0 = true;
 }
 }
 else {
-validate89.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate93.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate89.errors = vErrors;
+validate93.errors = vErrors;
 return errors === 0;
 }

@@ -3,7 +3,7 @@
 import type { ExtensionAPI, ExtensionContext, ExtensionUIContext } from "../../pi/api.ts";
 import { ownOptions } from "../../pi/arguments.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import type { Dialog, DialogAnswer } from "../../protocol/types.ts";
+import type { DialogAnswer, Question } from "../../protocol/types.ts";
 import { forward } from "../dialogs.ts";
 import type { Handover } from "./handover.ts";
 
@@ -14,7 +14,7 @@ function overriding<T extends object>(target: T, overrides: object): T {
 }
 
 function dialogsOf({ parent, supervisor, signal }: Handover): Partial<ExtensionUIContext> {
-  const ask = async (dialog: Dialog): Promise<DialogAnswer> => {
+  const ask = async (dialog: Question): Promise<DialogAnswer> => {
     supervisor.observe({ type: "dialog", open: true, title: dialog.title });
     return forward(parent.ui, dialog, signal).finally(() =>
       supervisor.observe({ type: "dialog", open: false, title: "" }),

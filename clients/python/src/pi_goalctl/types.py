@@ -189,7 +189,7 @@ class GoalSpec(TypedDict):
     """What a goal is asked to do."""
     objective: str
     """What to achieve."""
-    criteria: NotRequired[list[(str | CriterionSpec)]]
+    criteria: NotRequired[list[str | CriterionSpec]]
     """What must be true at the end. A string is a criterion with no check."""
     protect: NotRequired[list[str]]
     """Globs, relative to the workspace, of files that the work must leave as they are."""
@@ -513,6 +513,8 @@ class InitializeParams(TypedDict):
     """Params of initialize."""
     client: NotRequired[Program]
     """The host."""
+    activity: NotRequired[bool]
+    """Whether this connection gets goal/activity. Left out, it stays as it is: off at first."""
 
 
 class PiInfo(TypedDict):
@@ -546,11 +548,21 @@ class InitializeResult(TypedDict):
 DiscoverResult = dict[str, object]
 
 
+class Image(TypedDict):
+    """An image, in Pi's own shape."""
+    type: Literal["image"]
+    """Always `image`."""
+    data: str
+    """Its bytes, in base64."""
+    mimeType: Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
+    """Its format."""
+
+
 class CreateParams(TypedDict):
     """Params of goal/create."""
     objective: str
     """What to achieve."""
-    criteria: NotRequired[list[(str | CriterionSpec)]]
+    criteria: NotRequired[list[str | CriterionSpec]]
     """What must be true at the end. A string is a criterion with no check."""
     protect: NotRequired[list[str]]
     """Globs, relative to the workspace, of files that the work must leave as they are."""
@@ -580,6 +592,8 @@ class CreateParams(TypedDict):
     """The message of the goal's commits. `{{title}}` and `{{id}}` are filled in."""
     onStop: NotRequired[str]
     """A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input."""
+    images: NotRequired[list[Image]]
+    """Shown to whoever works on the goal. A goal holds up to 20, of 16,000,000 base64 characters in all."""
 
 
 class GoalParams(TypedDict):
@@ -592,7 +606,7 @@ class UpdateParams(TypedDict):
     """Params of goal/update. `limits` merges by key; other fields replace."""
     objective: NotRequired[str]
     """What to achieve."""
-    criteria: NotRequired[list[(str | CriterionSpec)]]
+    criteria: NotRequired[list[str | CriterionSpec]]
     """What must be true at the end. A string is a criterion with no check."""
     protect: NotRequired[list[str]]
     """Globs, relative to the workspace, of files that the work must leave as they are."""
@@ -638,6 +652,8 @@ class SteerParams(TypedDict):
     """Refuse with `stale` unless this is the current goal."""
     message: str
     """Text for whoever works on the goal."""
+    images: NotRequired[list[Image]]
+    """Shown to whoever works on the goal. A goal holds up to 20, of 16,000,000 base64 characters in all."""
 
 
 class WaitParams(TypedDict):
@@ -807,6 +823,10 @@ class Dialog(TypedDict):
     """The starting text, for editor."""
     timeout: NotRequired[float]
     """Milliseconds until Pi stops waiting."""
+    id: str
+    """Names the dialog. It is the same for each client that is asked."""
+    workerId: str | None
+    """The worker that asks. null for any other dialog."""
 
 
 class DialogAnswer(TypedDict):
@@ -966,8 +986,8 @@ class AttemptsResult(TypedDict):
 
 DiffParams = TypedDict("DiffParams", {
     "goalId": NotRequired[str],  # Refuse with `stale` unless this is the current goal.
-    "from": NotRequired[float | str],  # An attempt's number, or a tree. Default: 0, the start.
-    "to": NotRequired[float | str],  # An attempt's number, or a tree. Default: the files now, or as the goal stopped.
+    "from": NotRequired[str | int],  # An attempt's number, or a tree. Default: 0, the start.
+    "to": NotRequired[str | int],  # An attempt's number, or a tree. Default: the files now, or as the goal stopped.
     "paths": NotRequired[list[str]],  # Only these files or folders.
 })
 """Params of goal/diff."""
@@ -977,7 +997,7 @@ class RollbackParams(TypedDict):
     """Params of goal/rollback."""
     goalId: NotRequired[str]
     """Refuse with `stale` unless this is the current goal."""
-    to: float | str
+    to: str | int
     """An attempt's number, or a tree."""
     force: NotRequired[bool]
     """Also overwrite files that you changed after the goal stopped."""
@@ -1001,7 +1021,7 @@ class ReopenParams(TypedDict):
     """Refuse with `stale` unless this is the current goal."""
     message: str
     """What else must be done. It is verified as the objective is."""
-    criteria: NotRequired[list[(str | CriterionSpec)]]
+    criteria: NotRequired[list[str | CriterionSpec]]
     """Criteria to add."""
     limits: NotRequired[LimitsSpec]
     """An update."""
@@ -1081,3 +1101,67 @@ class ListResult(TypedDict):
     """Result of goal/list."""
     goals: list[GoalRow]
     """This project's goals, newest first."""
+
+
+class Activity(TypedDict):
+    """One thing that an agent or a check did."""
+    index: int
+    """Counts the goal's items from 1. goal/log takes it as `after`."""
+    at: str
+    """When, as an ISO time."""
+    goalId: str
+    """The goal."""
+    attempt: int
+    """The attempt that it is part of. 0 before the first."""
+    role: str
+    """Who: `main`, `evaluator`, a worker's role, `check`, `user` for a steer, or `controller` for `lost`."""
+    workerId: str | None
+    """The worker. null for the main agent, the evaluator, checks and steers."""
+    kind: Literal["text", "thought", "tool_start", "tool_end", "check_start", "check_end", "steer", "lost"]
+    """`lost` says that this connection read too slowly and missed items, the last of them `index`. goal/log may still have them."""
+    id: str
+    """The same for a start and its end, and for the pieces of one reply. Unique in the goal."""
+    text: NotRequired[str]
+    """For text and thought: the next piece. For steer: the message, cut. For tool_start and tool_end: the call on one line."""
+    name: NotRequired[str]
+    """For tool_start and tool_end: the tool's name."""
+    args: NotRequired[dict[str, object]]
+    """For tool_start: its arguments, with long values cut."""
+    result: NotRequired[str]
+    """For tool_end: its result. For check_end: its evidence. Both are cut to 2,000 characters."""
+    ok: NotRequired[bool]
+    """For tool_end and check_end: whether it succeeded. One that was ended early did not."""
+    criterionId: NotRequired[str]
+    """For check_start and check_end: the criterion."""
+    command: NotRequired[str]
+    """For check_start and check_end: the shell command."""
+    state: NotRequired[Literal["met", "unmet", "unknown"]]
+    """For check_end: what it found."""
+    durationMs: NotRequired[int]
+    """For tool_end and check_end: how long it ran."""
+    count: NotRequired[int]
+    """For lost: how many items were missed."""
+
+
+class LogParams(TypedDict):
+    """Params of goal/log."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    after: NotRequired[int]
+    """Give the items that follow this `index`. Default: the latest `limit` items."""
+    limit: NotRequired[int]
+    """The most to give."""
+
+
+class LogResult(TypedDict):
+    """Result of goal/log."""
+    items: list[Activity]
+    """Oldest first. The latest 2,000 items are kept, up to 2 MB."""
+    more: bool
+    """Whether later ones were left out."""
+
+
+class CancelParams(TypedDict):
+    """Params of the notification `$/cancelRequest`. From a host, it ends a goal/wait with the error -32800. To a host, it withdraws a ui/dialog."""
+    id: str | float
+    """The request's JSON-RPC id."""
