@@ -56,6 +56,9 @@ export const LAYERS: Record<string, string[]> = {
     "commander",
     "@modelcontextprotocol/*",
   ],
+  "src/hosts/acp": [...CLIENT, "src/hosts", "@agentclientprotocol/sdk", "zod"],
+  // It runs inside Pi.
+  "src/hosts/acp/pi-extension.ts": ["node:*", "@earendil-works/*"],
   // The one part of the hosts that knows how goals are stored, for those that no Pi holds.
   "src/hosts/stored": [...ADAPTER, ...CLIENT, "src/store", "src/workspace", "src/bootstrap/stored-controller.ts"],
 };

@@ -60,6 +60,11 @@ withPi(program.command("mcp").description("let a parent agent supervise goals ov
   .option("--max-goals <count>", "the most goals that are active at once", wholeNumber, 4)
   .action(async (options) => (await import("../mcp/server.ts")).serveMcp({ ...options, piArgs: afterDashes }));
 
+withOptions(program.command("acp").description("be an editor's agent, over ACP on stdio"), PI_OPTIONS)
+  .usage("[options] [-- <Pi's arguments>]")
+  .option("--login", "open Pi in this terminal to sign in")
+  .action(async (options) => (await import("../acp/server.ts")).serveAcp({ ...options, piArgs: afterDashes }));
+
 program.command("detached-host", { hidden: true }).action(async () => (await import("./detach.ts")).host());
 
 addWorkCommands(program);
