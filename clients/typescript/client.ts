@@ -58,6 +58,7 @@ export class GoalClient {
   readonly clear: Method<"goal/clear"> = this.#method("goal/clear");
   readonly wait: Method<"goal/wait"> = this.#method("goal/wait");
   readonly log: Method<"goal/log"> = this.#method("goal/log");
+  readonly enqueue: Method<"goal/enqueue"> = this.#method("goal/enqueue");
   readonly skip: Method<"goal/skip"> = this.#method("goal/skip");
   readonly artifacts: Method<"goal/artifacts"> = this.#method("goal/artifacts");
   readonly attempts: Method<"goal/attempts"> = this.#method("goal/attempts");

@@ -2,19 +2,19 @@ import { usesSessionAgent } from "../goal/modes.ts";
 import { type NextStep, nextStep } from "../goal/next-step.ts";
 import type { GoalState } from "../goal/state.ts";
 import type { Reason } from "../protocol/types.ts";
-import { afterInterruption } from "./after-interruption.ts";
 import type { Services } from "./context.ts";
-import { reasonFor } from "./failures.ts";
-import { StepInterrupted } from "./interruption.ts";
 import { mainAttempt } from "./runs/attempts.ts";
 import { startTicker } from "./runs/ticker.ts";
+import { type HostLimit, type StepResult, settled } from "./settle.ts";
 import { Step } from "./step.ts";
 import { attempt, sleep, verifyAndDecide } from "./steps.ts";
 import { setUp, takeBaseline } from "./verification/baseline.ts";
 import type { WorkHistory } from "./work-history.ts";
 
-/** A step's reason to stop the goal, or undefined to go on. */
-type StepResult = Promise<Reason | undefined>;
+/** The scheduler loads on first use. */
+async function workTasks(step: Step, hostLimit: HostLimit): StepResult {
+  return (await import("./tasks/scheduler.ts")).workTasks(step, hostLimit);
+}
 
 /** attempt → verify → decide, for as long as one goal stays active. `nextStep` says which comes next. */
 export class Loop {
@@ -51,9 +51,9 @@ export class Loop {
     await this.ended;
   }
 
-  /** The spec changed: a verdict being formed is void, and a wait looks at the deadline again. */
+  /** The spec changed. */
   reconsider(): void {
-    if (!this.#isAttempting && this.#step.kind !== "setUp") this.#step.abort();
+    this.#step.reconsider();
   }
 
   /** Makes the main agent's current run the next attempt, if one may begin. */
@@ -84,6 +84,7 @@ export class Loop {
     if (next.kind === "sleep") this.#begin("sleep", (step) => sleep(step, next.until));
     else if (next.kind === "setUp") this.#begin("setUp", setUp);
     else if (next.kind === "baseline") this.#begin("baseline", takeBaseline);
+    else if (next.kind === "tasks") this.#begin("tasks", (step) => workTasks(step, (now) => this.#hostLimit(now)));
     else if (next.kind === "verify") this.#begin("verify", verifyAndDecide);
     else if (usesSessionAgent(goal.spec)) this.#begin("queue", (step) => this.#attemptWhenFree(step));
     else this.#begin("attempt", attempt);
@@ -107,16 +108,11 @@ export class Loop {
     if (!step.signal.aborted && this.#plan(step.goal).kind === "attempt") this.#begin("attempt", attempt);
   }
 
-  /** Starts a step at once. Whatever goes wrong in it becomes a next state, or a reason to stop. */
+  /** Starts a step at once. */
   #begin(kind: Step["kind"], action: (step: Step) => StepResult): void {
     const step = new Step(this.#services, this.#history, this.#step.goal, kind);
     this.#step = step;
-    this.#result = action(step)
-      .catch((error: unknown) => {
-        if (error instanceof StepInterrupted) return afterInterruption(step, error.cause, this.#hostLimit(step.goal));
-        throw error;
-      })
-      .catch((error: unknown) => (step.signal.aborted ? undefined : reasonFor(step.ports, error)));
+    this.#result = settled(step, action(step), (goal) => this.#hostLimit(goal));
   }
 
   /** Waits for the step that runs, and for any that takes over from it. */

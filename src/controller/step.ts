@@ -2,7 +2,7 @@ import type { GoalEvent } from "../goal/events.ts";
 import type { NextStep } from "../goal/next-step.ts";
 import { deadlineOf } from "../goal/rules.ts";
 import type { GoalState } from "../goal/state.ts";
-import type { Running } from "../protocol/types.ts";
+import type { Criterion, Finding, Running } from "../protocol/types.ts";
 import { type ControllerContext, type Services, workspaceOf } from "./context.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports/index.ts";
@@ -32,11 +32,12 @@ export class Step implements ControllerContext {
   readonly kind: NextStep["kind"] | "queue";
   readonly startedAt = Date.now();
   readonly runs: StepRun[] = [];
-  /** The shell command of the controller's own that runs now: a check, or a worktree's set-up. */
-  runningCheck: Running | undefined;
+  /** The steps that the scheduler's tasks are taking now. */
+  readonly children = new Set<Step>();
   /** The goal as it was when the step began. */
   readonly initial: GoalState;
   readonly #abort = new AbortController();
+  #runningCheck: Running | undefined;
 
   constructor({ ports, ledger, workers }: Services, history: WorkHistory, goal: GoalState, kind: Step["kind"]) {
     this.ports = ports;
@@ -60,11 +61,37 @@ export class Step implements ControllerContext {
   }
 
   get goingRuns(): StepRun[] {
-    return this.runs.filter(({ isGoing }) => isGoing);
+    return [...this.runs.filter(({ isGoing }) => isGoing), ...[...this.children].flatMap((child) => child.goingRuns)];
+  }
+
+  /** The shell command of the controller's own that runs now: a check, or a worktree's set-up. */
+  get runningCheck(): Running | undefined {
+    return this.#runningCheck ?? [...this.children].find((child) => child.runningCheck)?.runningCheck;
+  }
+
+  set runningCheck(running: Running | undefined) {
+    this.#runningCheck = running;
   }
 
   abort(): void {
     this.#abort.abort();
+    for (const child of this.children) child.abort();
+  }
+
+  /** The spec changed: a verdict being formed is void, and a wait looks at the deadline again. */
+  reconsider(): void {
+    if (this.kind === "tasks") for (const child of this.children) child.reconsider();
+    else if (this.kind !== "attempt" && this.kind !== "setUp") this.abort();
+  }
+
+  /** Every run of shell commands goes through here, so that tasks can take turns. */
+  runInTurn(checks: Criterion[], run: (checks: Criterion[]) => Promise<Finding[]>): Promise<Finding[]> {
+    return run(checks);
+  }
+
+  /** A command or an environment value, as it must read in this step's folder. */
+  localized(text: string): string {
+    return text;
   }
 
   /** Waits until the main agent is free, or the deadline has come. */

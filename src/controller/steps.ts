@@ -1,5 +1,5 @@
 // What each kind of step does.
-import type { GoalEvent } from "../goal/events.ts";
+import type { GoalEvent, Judgement } from "../goal/events.ts";
 import { completion } from "../goal/reasons.ts";
 import { needsAttemptForSteer, requestBarrier } from "../goal/rules.ts";
 import { activeStage } from "../goal/stages.ts";
@@ -59,18 +59,26 @@ export async function sleep(step: Step, until: number): Promise<undefined> {
   step.decide({ type: "woken" });
 }
 
+export function noteJudgement(step: Step, judgement: Judgement): void {
+  step.decide(...filesNoted(step, judgement.tree), { type: "judged", judgement });
+}
+
 /** Resolves with the reason to complete, if the goal's own verification finds everything met. */
 export async function verifyAndDecide(step: Step): Promise<Reason | undefined> {
   await waitForSubagents(step);
   if (step.goal.activity !== "verifying") step.decide({ type: "waitEnded" });
   const beganAt = Date.now();
-  const judgement = await (await strategyFor(step.goal)).verify(step);
-  const { findings, tree } = judgement;
+  const strategy = await strategyFor(step.goal);
+  const judgement = await strategy.verify(step);
+  const { findings } = judgement;
   step.history.noteQuiet(beganAt, Date.now());
-  step.decide(...filesNoted(step, tree), { type: "judged", judgement });
+  noteJudgement(step, judgement);
   if (!step.goal.verdict?.met) return undefined;
 
-  if (activeStage(step.goal)) step.decide({ type: "stageEnded", state: findings.length > 0 ? "complete" : "skipped" });
+  const question = strategy.question?.(step);
+  if (question) step.decide({ type: "planOffered", question });
+  else if (activeStage(step.goal))
+    step.decide({ type: "stageEnded", state: findings.length > 0 ? "complete" : "skipped" });
   else if (needsAttemptForSteer(step.goal, Date.now())) step.decide({ type: "completionPutOff" });
   else return completion(findings);
   return undefined;

@@ -4,6 +4,7 @@ import { usesSessionAgent } from "../goal/modes.ts";
 import { statusOf } from "../goal/reasons.ts";
 import { reduceAll } from "../goal/reducer.ts";
 import { type GoalState, isActive } from "../goal/state.ts";
+import { worksInTasks } from "../goal/tasks/queue.ts";
 import { fenced, type Message, prompt } from "../prompts/index.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { LeftOut, Reason } from "../protocol/types.ts";
@@ -12,6 +13,7 @@ import { type ControllerContext, type Services, withoutCancelling } from "./cont
 import { orElse } from "./failures.ts";
 import { protectionAtStop } from "./verification/protection.ts";
 import { outcomeOf, withBestAttempt } from "./work/outcome.ts";
+import { leavingAll } from "./work/task-work.ts";
 import { advanced, asOf, treesNoted, treesOf } from "./work/trees.ts";
 import type { WorkHistory } from "./work-history.ts";
 
@@ -41,8 +43,11 @@ async function lastSnapshot(
   history: WorkHistory,
   endedAt?: number,
 ): Promise<LastLook> {
+  if (worksInTasks(goal)) return { events: await leavingAll(context, goal, endedAt ?? Date.now()), leftOut: [] };
   const trees = await treesOf(context, goal);
   if (!trees) return NOTHING_SEEN;
+  // The work ended earlier, with its snapshot taken. Whatever has changed since is the user's.
+  if (endedAt !== undefined && goal.trees && goal.attemptEndedAt !== null) return NOTHING_SEEN;
   const { tree, leftOut } = await history.takeSnapshot(context, goal, trees);
   const latest =
     endedAt === undefined ? tree : await asOf(context, goal, { latest: trees.latest, tree, time: endedAt });

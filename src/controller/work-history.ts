@@ -78,7 +78,7 @@ export class WorkHistory {
   }
 
   /** Throws SnapshotsLost if the snapshots so far can no longer be read. */
-  async takeSnapshot(context: ControllerContext, goal: GoalState, trees: Trees): Promise<Snapshot> {
+  async takeSnapshot(context: ControllerContext, goal: GoalState, trees: Pick<Trees, "start">): Promise<Snapshot> {
     const { snapshots } = this.#ports;
     const place = filesOf(context, goal);
     await this.setAsideCheckOutput(context, goal);

@@ -1,7 +1,17 @@
 // Everything that can happen to a goal. reducer.ts says what each event does to the state.
-import type { Criterion, Finding, Outcome, Reason, RoleUsage, Stage, WaitingFor, Worktree } from "../protocol/types.ts";
+import type {
+  Criterion,
+  Finding,
+  LeftOut,
+  Outcome,
+  Reason,
+  RoleUsage,
+  WaitingFor,
+  Worktree,
+} from "../protocol/types.ts";
 import type { Spec } from "./spec.ts";
 import type { GoalState, Role } from "./state.ts";
+import type { FileFacts, TaskRecord, Tip } from "./tasks/queue.ts";
 import type { Baseline, Result, SignalReport, Trees } from "./work.ts";
 
 export interface Judgement {
@@ -77,9 +87,45 @@ type StageEvent =
   | { type: "pipelineBegan"; projectChecks: Criterion[] }
   | { type: "planSubmitted"; artifacts: GoalState["artifacts"] }
   | { type: "artifactStored"; name: string; file: string }
-  | { type: "storiesRead"; stages: Stage[] }
-  /** These backlog files hold uncommitted work of the user's. */
-  | { type: "userFilesFound"; paths: string[] }
-  | { type: "taskMerged"; id: string };
+  /** The plan is agreed, and the user is asked whether to carry it out. */
+  | { type: "planOffered"; question: string }
+  | { type: "planAnswered"; isApproved: boolean };
 
-export type GoalEvent = ControlEvent | WorkspaceEvent | LoopEvent | RunEvent | StageEvent;
+export interface Landing {
+  tip: Tip;
+  leftOut: LeftOut[];
+  /** The tests that each check ran on the landed files. */
+  counts: Baseline["counts"];
+  /** Only if an integrity signal was allowed: the goal's original files, with the tests that this task changed. */
+  original?: string | undefined;
+}
+
+export type QueueEvent =
+  | { type: "queueOpened"; tip: Tip; branch: string; file: FileFacts | null }
+  /** All the tasks, in order. Those in `reopened` are worked again, though they were complete. */
+  | { type: "tasksListed"; tasks: TaskRecord[]; reopened?: string[] }
+  | { type: "taskStarted"; id: string }
+  | { type: "taskPlaced"; id: string; from: Tip; tree: string; path: string | null }
+  /** A task's worker spent this. The goal has been charged already. */
+  | { type: "taskCharged"; id: string; usage: RoleUsage }
+  | { type: "taskLeft"; id: string; tree: string | undefined; at: number }
+  | { type: "taskLanded"; id: string; landing: Landing }
+  | { type: "taskSetAside"; id: string; reason: Reason }
+  | { type: "taskSkipped"; id: string }
+  /** Only tasks that were set aside are left, so the goal shows their verdict and signals. */
+  | { type: "questionsAsked" }
+  | { type: "branchFollowed"; tip: Tip }
+  /** The user has committed on the branch, and later tasks build on that. */
+  | { type: "branchMoved"; tip: Tip }
+  | { type: "queueRewound"; past: GoalState }
+  | { type: "queueDelivered" };
+
+export type GoalEvent =
+  | ControlEvent
+  | WorkspaceEvent
+  | LoopEvent
+  | RunEvent
+  | StageEvent
+  | QueueEvent
+  /** An event of the loop or of a run, for one task. */
+  | { type: "inTask"; id: string; event: GoalEvent };

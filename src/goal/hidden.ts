@@ -15,12 +15,16 @@ export function findingsForModels(criteria: Criterion[], findings: Finding[]): F
 
 export function withoutHidden(goal: Goal): Goal {
   const { criteria, verdict, baseline } = goal;
+  // The goal's view does not say which of its tasks' checks are hidden.
+  const ofTasks = (goal.backlog ? (verdict?.criteria ?? []) : [])
+    .filter(({ id, by }) => by === "check" && !criteria.some((criterion) => criterion.id === id))
+    .map(({ id }) => ({ id, text: "", hidden: true }));
   return {
     ...goal,
     criteria: criteria.map(({ check, ...criterion }) =>
       criterion.hidden || !check ? criterion : { ...criterion, check },
     ),
-    verdict: verdict && { ...verdict, criteria: findingsForModels(criteria, verdict.criteria) },
+    verdict: verdict && { ...verdict, criteria: findingsForModels([...criteria, ...ofTasks], verdict.criteria) },
     ...(baseline && { baseline: findingsForModels(criteria, baseline) }),
   };
 }

@@ -3,6 +3,7 @@ import { firstReason } from "./reasons.ts";
 import { attemptBarrier, deadlineOf } from "./rules.ts";
 import { setupOf } from "./spec.ts";
 import { type GoalState, isAsleep } from "./state.ts";
+import { hasTasksDue } from "./tasks/queue.ts";
 
 const SAME_OBSTACLES = 3;
 
@@ -11,11 +12,15 @@ export type NextStep =
   | { kind: "sleep"; until: number }
   | { kind: "setUp" }
   | { kind: "baseline" }
+  /** The scheduler works a backlog's or a team's tasks, and asks `nextStep` for each of them. */
+  | { kind: "tasks" }
   | { kind: "verify" }
   | { kind: "attempt" };
 
 /** What an active goal does next. `hostLimit` is a reason of the host's own to begin no further attempt. */
 export function nextStep(goal: GoalState, now: number, hostLimit?: Reason): NextStep {
+  if (hasTasksDue(goal)) return { kind: "tasks" };
+  if (goal.planQuestion) return { kind: "stop", reason: { code: "needs_input", message: goal.planQuestion } };
   const obstacle = goal.obstacle && goal.obstacle.times >= SAME_OBSTACLES ? goal.obstacle.reason : undefined;
   // Work that is done gets its checks even when a limit has been reached.
   const reason = goal.verificationPending ? undefined : firstReason(attemptBarrier(goal, now), obstacle, hostLimit);

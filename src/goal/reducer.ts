@@ -1,8 +1,10 @@
 // The one place where a goal's state changes.
 import { OUTPUT_CHARS, truncate } from "../text/strings.ts";
 import type { GoalEvent } from "./events.ts";
-import { stageEnded, withPipelineStages, withStages } from "./stages.ts";
+import { planAnswered, stageEnded, withPipelineStages } from "./stages.ts";
 import { addUsage, type GoalState } from "./state.ts";
+import { inTask } from "./tasks/task-goal.ts";
+import { reduceQueue, tasksAllowed } from "./tasks/transitions.ts";
 import {
   accepted,
   attemptBegun,
@@ -32,7 +34,8 @@ export function reduce(goal: GoalState, event: GoalEvent): GoalState {
       return reopened(goal, event.message);
     case "signalsAllowed": {
       const allowed = Object.fromEntries(event.keys.map((key) => [key, event.by]));
-      return { ...goal, allowedSignals: { ...goal.allowedSignals, ...allowed }, verificationPending: true };
+      const next = { ...goal, allowedSignals: { ...goal.allowedSignals, ...allowed }, verificationPending: true };
+      return tasksAllowed(next, event.keys);
     }
     case "resumed":
       return resumed(goal, event.sessionModel, event.at);
@@ -116,12 +119,15 @@ export function reduce(goal: GoalState, event: GoalEvent): GoalState {
       return { ...goal, artifacts: event.artifacts };
     case "artifactStored":
       return { ...goal, artifacts: { ...goal.artifacts, [event.name]: event.file } };
-    case "storiesRead":
-      return withStages(goal, event.stages);
-    case "userFilesFound":
-      return { ...goal, uncommitted: [...new Set([...goal.uncommitted, ...event.paths])] };
-    case "taskMerged":
-      return { ...goal, mergedTasks: [...goal.mergedTasks, event.id] };
+    case "planOffered":
+      return { ...goal, planQuestion: event.question, verificationPending: false };
+    case "planAnswered":
+      return planAnswered(goal, event.isApproved);
+
+    case "inTask":
+      return inTask(goal, event.id, event.event, reduce);
+    default:
+      return reduceQueue(goal, event);
   }
 }
 

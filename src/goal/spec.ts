@@ -10,6 +10,7 @@ import {
   type PipelineSpec,
   type RunnerName,
   type Settings,
+  type Task,
   type WorktreeSpec,
 } from "../protocol/types.ts";
 import { jsonBytes } from "../text/strings.ts";
@@ -29,8 +30,12 @@ export interface Spec {
   commitMessage?: string;
   onStop?: string;
   pipeline?: Pipeline;
-  backlog?: Backlog;
+  /** `tasks` are those that were given or enqueued. A file's are not here. */
+  backlog?: Backlog & { tasks?: Task[] };
 }
+
+/** The attempts that a task gets, unless limits say otherwise. */
+export const TASK_ATTEMPTS = 10;
 
 export const CHECK_TIMEOUT_SEC = 600;
 export const TOOL_SEC = 3600;
@@ -52,24 +57,45 @@ const LIMITS: Limits = {
 /** The spec that a request asks for. The request wins over `settings`, and they over the defaults. */
 export function newSpec(request: GoalSpec, settings: Settings): Spec {
   const mode = request.mode ?? "solo";
+  const { tasks, ...backlog } = request.backlog ?? {};
+  const file = backlog.file ?? (tasks ? undefined : "prd.json");
   const blank: Spec = {
     objective: "",
     criteria: [],
     protect: [],
     mode,
-    limits: { ...LIMITS, ...settings.goal?.limits },
+    limits: { ...LIMITS, ...(mode === "backlog" && { attempts: TASK_ATTEMPTS }), ...settings.goal?.limits },
     evaluator: false,
     worker: { runner: "pi" },
     worktree: request.worktree ?? false,
     ...(settings.goal?.onStop && { onStop: settings.goal.onStop }),
-    ...(mode === "backlog" && { backlog: { file: request.backlog?.file ?? "prd.json" } }),
+    ...(mode === "backlog" && { backlog: { ...(file && { file }), maxParallel: 1 } }),
   };
+  if (file && tasks)
+    throw invalidParams("/backlog/tasks", "cannot be given with a file. Use goal/enqueue to add to one");
   if (blank.worktree && usesSessionAgent(blank)) throw invalidParams("/worktree", "needs a mode that uses workers");
-  return revisedSpec(
-    blank,
-    { evaluator: {}, worker: {}, ...(mode === "pipeline" && { pipeline: {} }), ...request },
-    settings,
-  );
+  const defaults = { evaluator: {}, worker: {}, ...(mode === "pipeline" && { pipeline: {} }) };
+  const spec = revisedSpec(blank, { ...defaults, ...request, ...(request.backlog && { backlog }) }, settings);
+  return tasks ? withTasks(spec, tasks, "/backlog/tasks") : spec;
+}
+
+/** A backlog's spec with more tasks. `path` is where they stand in the request. */
+export function withTasks(spec: Spec, tasks: Task[], path: string): Spec {
+  tasks.forEach(({ criteria = [], limits }, index) => {
+    numbered(criteria, `${path}/${index}`);
+    assertRealDeadline(limits?.deadline, `${path}/${index}`);
+  });
+  const backlog = { maxParallel: 1, ...spec.backlog, tasks: [...(spec.backlog?.tasks ?? []), ...tasks] };
+  return withinLimit({ ...spec, backlog });
+}
+
+function withinLimit(spec: Spec): Spec {
+  if (jsonBytes(spec) > MAX_PAYLOAD_BYTES) throw invalidParams("", "the spec is over the limit of 3 MiB");
+  return spec;
+}
+
+function assertRealDeadline(deadline: string | null | undefined, path = ""): void {
+  if (deadline && !isRealTime(deadline)) throw invalidParams(`${path}/limits/deadline`, "is not a real time");
 }
 
 export function revisedSpec(spec: Spec, change: Partial<GoalSpec>, settings: Settings): Spec {
@@ -82,6 +108,8 @@ export function revisedSpec(spec: Spec, change: Partial<GoalSpec>, settings: Set
   if (change.backlog?.file && change.backlog.file !== spec.backlog?.file) {
     throw invalidParams("/backlog/file", "is fixed at creation");
   }
+  if (change.backlog?.tasks)
+    throw invalidParams("/backlog/tasks", "is fixed at creation. Use goal/enqueue to add some");
   const { evaluator, worker, allowTestChanges, commitMessage, onStop } = change;
   const revised: Spec = {
     ...spec,
@@ -97,11 +125,10 @@ export function revisedSpec(spec: Spec, change: Partial<GoalSpec>, settings: Set
     ...(commitMessage && { commitMessage }),
     ...(onStop && { onStop }),
     ...(change.pipeline && { pipeline: filledPipeline({ ...settings.ralplan, ...change.pipeline }) }),
+    ...(spec.backlog && change.backlog && { backlog: { ...spec.backlog, ...change.backlog } }),
   };
-  const { deadline } = revised.limits;
-  if (deadline !== null && !isRealTime(deadline)) throw invalidParams("/limits/deadline", "is not a real time");
-  if (jsonBytes(revised) > MAX_PAYLOAD_BYTES) throw invalidParams("", "the spec is over the limit of 3 MiB");
-  return revised;
+  assertRealDeadline(revised.limits.deadline);
+  return withinLimit(revised);
 }
 
 export function worktreeOptions({ worktree }: Spec): WorktreeSpec {
@@ -118,18 +145,18 @@ function isRealTime(time: string): boolean {
   return !Number.isNaN(Date.parse(time)) && new Date(day).toISOString().startsWith(day);
 }
 
-function numbered(criteria: NonNullable<GoalSpec["criteria"]>): Criterion[] {
+export function numbered(criteria: NonNullable<GoalSpec["criteria"]>, path = ""): Criterion[] {
   const given = criteria.map((criterion) => (typeof criterion === "string" ? { text: criterion } : criterion));
   const taken = new Set(OWN_FINDINGS);
   given.forEach(({ id }, index) => {
     if (id === undefined) return;
-    if (taken.has(id)) throw invalidParams(`/criteria/${index}/id`, "is reserved or used twice");
+    if (taken.has(id)) throw invalidParams(`${path}/criteria/${index}/id`, "is reserved or used twice");
     taken.add(id);
   });
   return given.map(({ id, text, check, timeoutSec, hidden, baseline }, index) => {
     const options = { ...(hidden && { hidden }), ...(baseline === false && { baseline }) };
     const [option] = Object.keys({ ...options, ...(timeoutSec && { timeoutSec }) });
-    if (!check && option) throw invalidParams(`/criteria/${index}/${option}`, "needs a check");
+    if (!check && option) throw invalidParams(`${path}/criteria/${index}/${option}`, "needs a check");
     for (let number = index + 1; id === undefined; number++) if (!taken.has(`c${number}`)) id = `c${number}`;
     taken.add(id);
     return { id, text, ...(check && { check, timeoutSec: timeoutSec ?? CHECK_TIMEOUT_SEC }), ...options };

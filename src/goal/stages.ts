@@ -1,6 +1,8 @@
 import { GoalError } from "../protocol/errors.ts";
 import type { PipelineSpec, Stage } from "../protocol/types.ts";
 import type { GoalState } from "./state.ts";
+import { tasksThatAre } from "./tasks/queue.ts";
+import { skipped } from "./tasks/transitions.ts";
 
 const PLAN_ROUNDS = 5;
 
@@ -28,7 +30,7 @@ export function stageAttemptCap(goal: GoalState): number | null {
 }
 
 /** Gives the goal these stages, and begins the first pending one unless one is active. */
-export function withStages(goal: GoalState, stages: Stage[]): GoalState {
+function withStages(goal: GoalState, stages: Stage[]): GoalState {
   if (stages.some(({ state }) => state === "active")) return { ...goal, stages };
   const first = stages.find(({ state }) => state === "pending");
   const next = {
@@ -49,11 +51,19 @@ export function withStages(goal: GoalState, stages: Stage[]): GoalState {
   };
 }
 
+/** A team's open tasks end with its stage. */
 export function stageEnded(goal: GoalState, state: "complete" | "skipped"): GoalState {
+  const open = tasksThatAre(goal, "pending", "active", "blocked").map(({ id }) => id);
   return withStages(
-    goal,
+    { ...open.reduce(skipped, goal), planQuestion: null },
     (goal.stages ?? []).map((stage) => (stage.state === "active" ? { ...stage, state } : stage)),
   );
+}
+
+/** A plan that is sent back gets as many rounds again. */
+export function planAnswered(goal: GoalState, isApproved: boolean): GoalState {
+  if (isApproved) return stageEnded(goal, "complete");
+  return { ...goal, planQuestion: null, allowanceFrom: { ...goal.allowanceFrom, attempts: goal.attempts } };
 }
 
 function stagesBegun(goal: GoalState): number {

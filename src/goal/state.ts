@@ -7,31 +7,22 @@ import type {
   Stage,
   Usage,
   UsageByRole,
-  Verdict,
-  WaitingFor,
   Worker,
   Worktree,
 } from "../protocol/types.ts";
+import type { Progress } from "./progress.ts";
 import { statusOf } from "./reasons.ts";
 import type { Spec } from "./spec.ts";
-import type { Baseline, Result, SignalReport, Trees } from "./work.ts";
+import { type Queue, stagesView } from "./tasks/queue.ts";
+import type { Result } from "./work.ts";
 
 export type Role = keyof UsageByRole;
-
-/** How many of each setback came in a row. */
-export interface Streaks {
-  noProgress: number;
-  sameBlocker: number;
-  onlyUnknown: number;
-  workerFailures: number;
-  providerFaults: number;
-}
 
 /**
  * Everything stored about a goal. This shape is the storage format: change it only with a migration.
  * Times are epoch milliseconds. A field that ends in `File` names a file beside the journal.
  */
-export interface GoalState {
+export interface GoalState extends Progress {
   id: string;
   /** Tells goals apart even where a host reuses an id. */
   key: string;
@@ -43,9 +34,6 @@ export interface GoalState {
   sessionModel: string;
   /** null while active. */
   reason: Reason | null;
-  activity: Goal["activity"];
-  waitingFor: WaitingFor | null;
-  verdict: Verdict | null;
   outcome: Outcome | null;
   createdAt: number;
   updatedAt: number;
@@ -61,22 +49,9 @@ export interface GoalState {
   activeMs: number;
   /** The counts from which the attempt and turn limits are measured. */
   allowanceFrom: { attempts: number; turns: number };
-  streaks: Streaks;
-  blocker: string | null;
-  /** What stood in the way of the last `times` verdicts. */
-  obstacle: { key: string; reason: Reason; times: number } | null;
   /** The first attempt that met as many criteria as any did. */
   best: { attempt: number; met: number } | null;
 
-  /** null from an attempt's start until its snapshot is taken. */
-  attemptEndedAt: number | null;
-  /** A verification comes before any further attempt. */
-  verificationPending: boolean;
-  /** The last attempt made a call that was new to the goal, or changed a file. */
-  madeProgress: boolean;
-  /** The last attempt reported `complete` for the current spec. */
-  claimed: boolean;
-  report: string;
   /** The latest steers by number. Those from `steersRead` on have reached nobody yet. */
   steers: Record<string, string>;
   steersSent: number;
@@ -92,12 +67,8 @@ export interface GoalState {
   isSetUp: boolean;
   /** HEAD when the goal began. null outside git, and before the first commit. */
   startCommit: string | null;
-  /** null outside git. */
-  trees: Trees | null;
   /** Set for a goal in git that format 1 stored. `dirtyFile` holds the fingerprints of what was uncommitted at its start. */
   beforeSnapshots: { dirtyFile: string | null } | null;
-  baseline: Baseline | null;
-  signals: SignalReport;
   /** By a signal's key, who let it pass. */
   allowedSignals: Record<string, "user" | "evaluator">;
   result: Result | null;
@@ -115,15 +86,18 @@ export interface GoalState {
   ownsWorkspace: boolean;
   ownsBranch: boolean;
 
+  /** A pipeline's. */
   stages: Stage[] | null;
+  /** What the user is asked while the plan waits for their approval. */
+  planQuestion: string | null;
   /** Files by artifact name. */
   artifacts: Record<string, string>;
-  /** The ids of the plan's tasks that a team has merged. */
-  mergedTasks: string[];
+  /** A backlog's tasks, or a team's. */
+  queue: Queue | null;
+  /** What format 1 knew of them: the tasks that a team had merged, and the backlog's files that held the user's work. */
+  beforeQueue: { merged: string[]; uncommitted: string[] } | null;
   /** The project's own checks when a pipeline began, so that removing one does not pass it. */
   projectChecks: Criterion[];
-  /** Backlog files that held uncommitted work of the user's, and so stay out of the goal's commits. */
-  uncommitted: string[];
 }
 
 export interface SessionState {
@@ -143,7 +117,7 @@ export function isComplete(goal: GoalState): boolean {
 }
 
 /** Whether the goal sleeps until a set time, which a steer may bring forward. */
-export function isAsleep({ waitingFor }: GoalState): boolean {
+export function isAsleep({ waitingFor }: Pick<GoalState, "waitingFor">): boolean {
   return waitingFor?.kind === "model" || waitingFor?.kind === "provider";
 }
 
@@ -176,6 +150,8 @@ export function usageOf(goal: GoalState, now: number): Usage {
 /** The goal as hosts see it. */
 export function viewOf(goal: GoalState, now: number): Goal {
   const { spec, sessionModel: model } = goal;
+  const stages = stagesView(goal);
+  const { tasks: _, ...backlog } = spec.backlog ?? { maxParallel: 1 };
   return {
     id: goal.id,
     revision: goal.revision,
@@ -183,7 +159,8 @@ export function viewOf(goal: GoalState, now: number): Goal {
     evaluator: spec.evaluator && { model, ...spec.evaluator },
     worker: { model, ...spec.worker },
     ...(goal.workspace && { workspace: goal.workspace }),
-    ...(goal.stages && { stages: goal.stages }),
+    ...(spec.backlog && { backlog }),
+    ...(stages && { stages }),
     ...(goal.baseline && { baseline: goal.baseline.findings }),
     status: statusOf(goal.reason),
     reason: goal.reason,
@@ -205,6 +182,7 @@ const ANNOUNCED = [
   "waitingFor",
   "verdict",
   "stages",
+  "planQuestion",
   "attempts",
   "outcome",
 ] as const;
@@ -213,5 +191,6 @@ const ANNOUNCED = [
 export function isAnnounced(before: GoalState | null, after: GoalState | null): boolean {
   if (!before || !after) return before !== after;
   const hasNewBaseline = !before.baseline && !!after.baseline?.findings.length;
-  return hasNewBaseline || ANNOUNCED.some((field) => before[field] !== after[field]);
+  const hasOtherTasks = before.queue?.tasks !== after.queue?.tasks;
+  return hasNewBaseline || hasOtherTasks || ANNOUNCED.some((field) => before[field] !== after[field]);
 }

@@ -1,18 +1,14 @@
 // The first state of a goal, and the reducer's longer cases.
+
 import type { Outcome, Reason, RoleUsage, WaitingFor } from "../protocol/types.ts";
+import { NO_STREAKS, type Streaks } from "./progress.ts";
 import { attemptsSpent, turnsSpent } from "./rules.ts";
 import type { Spec } from "./spec.ts";
 import { activeStage, withPipelineStages } from "./stages.ts";
-import { activeMsAt, type GoalState, isAsleep, type Streaks } from "./state.ts";
+import { activeMsAt, type GoalState, isAsleep } from "./state.ts";
+import { tasksReopened, tasksResumed, tasksWoken } from "./tasks/transitions.ts";
 import { NO_SIGNALS } from "./work.ts";
 
-export const NO_STREAKS: Streaks = {
-  noProgress: 0,
-  sameBlocker: 0,
-  onlyUnknown: 0,
-  workerFailures: 0,
-  providerFaults: 0,
-};
 const NOTHING: RoleUsage = { tokens: 0, costUsd: 0 };
 const MESSAGES_KEPT = 20;
 
@@ -68,9 +64,10 @@ export function created(
     ownsBranch: false,
     stages: null,
     artifacts: {},
-    mergedTasks: [],
+    planQuestion: null,
+    queue: null,
+    beforeQueue: null,
     projectChecks: [],
-    uncommitted: [],
   };
 }
 
@@ -106,7 +103,7 @@ export function resumed(goal: GoalState, sessionModel: string, now: number): Goa
   const regrants = goal.reason?.code === "attempt_limit" || goal.reason?.code === "turn_limit";
   const { attempts, turns } = goal.allowanceFrom;
   return {
-    ...goal,
+    ...tasksResumed(goal, goal.reason?.code === "attempt_limit"),
     sessionModel,
     reason: null,
     outcome: null,
@@ -129,9 +126,13 @@ export function rewound(past: GoalState, latest: GoalState): GoalState {
   const { protection } = protectsTheSame ? latest : past;
   const { trees, beforeSnapshots, attemptEndedAt, workspace, result, earlierResults } = latest;
   const files = past.isPrepared && { trees, beforeSnapshots, attemptEndedAt, workspace, result, earlierResults };
+  // Nor do commits, so a task that has landed is not worked again.
+  const { queue, beforeQueue, stages, artifacts, planQuestion } = latest;
+  const tasks = queue && { queue, beforeQueue, stages, artifacts, planQuestion, isPrepared: true, trees, workspace };
+  const spec = latest.spec.backlog ? { ...past.spec, backlog: latest.spec.backlog } : past.spec;
   const baseline = past.baseline ?? latest.baseline;
   const counts = { spent, isEstimated, attempts, turns, activeMs, statusChangedAt, allowanceFrom };
-  return { ...past, ...counts, ...files, baseline, protection };
+  return { ...past, ...counts, ...files, ...tasks, spec, baseline, protection };
 }
 
 /** The goal's result is no longer its last word. It stays as the parent of the next commit. */
@@ -142,7 +143,7 @@ function withoutResult(goal: GoalState): GoalState {
 
 export function reopened(goal: GoalState, message: string): GoalState {
   return {
-    ...steered(withoutResult(goal), message),
+    ...steered(tasksReopened(withoutResult(goal)), message),
     followUps: [...goal.followUps, message],
     verdict: null,
     best: null,
@@ -191,7 +192,7 @@ export function waiting(
 }
 
 export function woken(goal: GoalState): GoalState {
-  return isAsleep(goal) ? busy(goal) : goal;
+  return tasksWoken(isAsleep(goal) ? busy(goal) : goal);
 }
 
 export function busy(goal: GoalState): GoalState {

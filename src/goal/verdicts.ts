@@ -1,9 +1,11 @@
 // What a verdict does to a goal's state.
+
 import type { Finding } from "../protocol/types.ts";
 import type { Judgement } from "./events.ts";
+import { NO_STREAKS } from "./progress.ts";
 import { activeStage } from "./stages.ts";
 import type { GoalState } from "./state.ts";
-import { NO_STREAKS, withStreaks } from "./transitions.ts";
+import { withStreaks } from "./transitions.ts";
 import { NO_SIGNALS } from "./work.ts";
 
 export function withFindings(goal: GoalState, criteria: Finding[], tree?: string): GoalState {

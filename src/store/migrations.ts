@@ -9,7 +9,7 @@ type StoredGoal = Record<string, unknown>;
 /** Format 1 marked a criterion that the evaluator had not seen with this sentence alone. */
 const NOT_JUDGED_IN_1 = "Not judged: the evaluator has not been asked.";
 
-function from1To2({ owed, since, needsPrices: _, base, ...goal }: StoredGoal): StoredGoal {
+function from1To2({ owed, since, needsPrices: _, base, mergedTasks, uncommitted, ...goal }: StoredGoal): StoredGoal {
   const inGit = base as { commit: string | null; dirtyFile: string | null } | null;
   const spec = goal.spec as Spec;
   const verdict = goal.verdict as Verdict | null;
@@ -18,7 +18,15 @@ function from1To2({ owed, since, needsPrices: _, base, ...goal }: StoredGoal): S
   );
   return {
     ...goal,
-    spec: { ...spec, limits: { ...spec.limits, toolSec: TOOL_SEC } },
+    spec: {
+      ...spec,
+      limits: { ...spec.limits, toolSec: TOOL_SEC },
+      ...(spec.backlog && { backlog: { ...spec.backlog, maxParallel: 1 } }),
+    },
+    planQuestion: null,
+    // The queue needs git, so it is made when the goal is resumed.
+    queue: null,
+    beforeQueue: spec.backlog || spec.pipeline?.execution === "team" ? { merged: mergedTasks, uncommitted } : null,
     isEstimated: false,
     verdict: verdict && { ...verdict, criteria },
     verificationPending: owed,

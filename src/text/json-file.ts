@@ -1,20 +1,27 @@
+// JSON files that people write. They may hold comments, trailing commas and a byte order mark.
 import { readFileSync } from "node:fs";
-import { findNodeAtLocation, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { describeIssue } from "../protocol/errors.ts";
-import type { BacklogFile, GoalFile, GoalSpec } from "../protocol/types.ts";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import { describeIssue, GoalError } from "../protocol/errors.ts";
+import type { GoalFile, GoalSpec } from "../protocol/types.ts";
 import { findIssue } from "../protocol/validate.ts";
 
 interface Files {
   GoalFile: GoalFile;
-  BacklogFile: BacklogFile;
 }
 
-/** The text of a JSON file, its byte order mark included. Throws unless the bytes are UTF-8. */
+/** The text of a file, its byte order mark included. Throws unless the bytes are UTF-8. */
 export function decodeJsonFile(name: string, bytes: Uint8Array): string {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    throw new Error(`${name}: the file is not UTF-8 text. Save it as UTF-8.`);
+    throw new GoalError("unavailable", `${name}: the file is not UTF-8 text. Save it as UTF-8.`);
   }
 }
 
@@ -23,24 +30,33 @@ export function readGoalFile(path: string): GoalSpec {
   return spec;
 }
 
-/** Parses and validates a file that a user wrote. A fault is thrown with its line, column and cause. */
-export function parseJsonFile<K extends keyof Files>(kind: K, name: string, raw: string): Files[K] {
-  const text = raw.replace(/^\ufeff/, "");
-  const refuse = (offset: number, cause: string): Error => {
-    const lines = text.slice(0, offset).split(/\r\n?|\n/);
-    return new Error(`${name}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: ${cause}`);
-  };
+export function faultAt(name: string, text: string, offset: number, cause: string): Error {
+  const lines = text
+    .slice(0, offset)
+    .replace(/^\ufeff/, "")
+    .split(/\r\n?|\n/);
+  return new Error(`${name}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: ${cause}`);
+}
+
+/** The nodes have their offsets in `text`. A fault is thrown with its line, column and cause. */
+export function parseJsonTree(name: string, text: string): Node {
   const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { disallowComments: true });
+  const tree = parseTree(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (error || !tree) {
-    const cause = printParseErrorCode(error?.error ?? 4)
-      .replace(/(?<=.)[A-Z]/g, " $&")
-      .toLowerCase();
-    const found = JSON.stringify(text.slice(error?.offset).slice(0, 20));
-    throw refuse(error?.offset ?? 0, `not valid JSON: ${cause} at ${found === '""' ? "the end of the file" : found}`);
-  }
-  const value: Files[K] = JSON.parse(text);
+  if (tree && !error) return tree;
+  const cause = printParseErrorCode(error?.error ?? 4)
+    .replace(/(?<=.)[A-Z]/g, " $&")
+    .toLowerCase();
+  const found = JSON.stringify(text.slice(error?.offset).slice(0, 20));
+  const where = found === '""' ? "the end of the file" : found;
+  throw faultAt(name, text, error?.offset ?? 0, `not valid JSON: ${cause} at ${where}`);
+}
+
+/** Parses a file, and holds it to its schema. */
+export function parseJsonFile<K extends keyof Files>(kind: K, name: string, text: string): Files[K] {
+  const tree = parseJsonTree(name, text);
+  // The parser's own objects have no prototype.
+  const value: Files[K] = JSON.parse(JSON.stringify(getNodeValue(tree)));
   const issue = findIssue(kind, value);
   if (!issue) return value;
   const path = issue.path
@@ -48,5 +64,5 @@ export function parseJsonFile<K extends keyof Files>(kind: K, name: string, raw:
     .slice(1)
     .map((key) => (/^\d+$/.test(key) ? Number(key) : key));
   const node = findNodeAtLocation(tree, path) ?? findNodeAtLocation(tree, path.slice(0, -1));
-  throw refuse(node?.offset ?? 0, describeIssue(issue));
+  throw faultAt(name, text, node?.offset ?? 0, describeIssue(issue));
 }

@@ -7,7 +7,8 @@ import { files } from "./fingerprints.ts";
 import { git } from "./git/index.ts";
 import { integrity } from "./integrity/index.ts";
 import { snapshots } from "./snapshots/index.ts";
-import { backlogs } from "./task-files/backlog-files.ts";
+import { taskFiles } from "./task-files/index.ts";
+import { branches } from "./worktrees/branches.ts";
 import { worktrees } from "./worktrees/index.ts";
 
 /** `shell` is asked for each command, so that it sees the environment as it is then. */
@@ -18,7 +19,8 @@ export function workspacePorts(shell: () => Shell): WorkspacePorts {
     snapshots,
     worktrees,
     integrity,
-    backlogs,
+    branches,
+    taskFiles,
     projectChecks,
     runChecks: ({ cwd, signal }, criteria, options) => runChecks(shell(), cwd, criteria, signal, options),
     tellOfStop(command, cwd, input) {

@@ -127,6 +127,7 @@ test("a goal that was cleared while it worked keeps its own changes, and all of 
   await kit.model.request("main", 2);
   await kit.client.clear();
   kit.write("mine", "");
+  rmSync(join(kit.cwd, "old"));
   expect((await json("list", "--all")).goals).toMatchObject([{ id: "cleared", status: "paused" }]);
   expect(paths(await json("diff"))).toEqual(["half"]);
 

@@ -15,22 +15,31 @@ describe.each(PIS)("Pi $version", (pi) => {
   test.each([
     { mode: "worker", worktree: true },
     { mode: "backlog", worktree: false },
-  ])("a hook that hangs while a $mode goal is prepared holds up no read, and a pause ends it", async (options) => {
-    const kit = await testPi({ pi, git: true, files: { "prd.json": PRD }, script: { worker: FINISH } });
-    const { client } = kit;
-    const pidFile = join(kit.cwd, ".git/pid");
-    hook(kit, "post-checkout", `test -f ${pidFile} || { echo $$ > ${pidFile}; sleep 600; }`);
-    const creating = client.create({ ...DONE, ...options });
-    const pid = await pidIn(kit, ".git/pid");
-    expect(await client.get()).toEqual({ goal: null, seq: 0 });
-    expect(await client.wait({ timeoutMs: 1 })).toMatchObject({ timedOut: true });
+  ])(
+    "a git command that hangs while a $mode goal is prepared holds up no read, and a pause ends it",
+    async (options) => {
+      const kit = await testPi({ pi, git: true, files: { "prd.json": PRD }, script: { worker: FINISH } });
+      const { client } = kit;
+      const pidFile = join(kit.cwd, ".git/pid");
+      const hangOnce = `test -f ${pidFile} || { echo $$ > ${pidFile}; sleep 600; }`;
+      hook(kit, "post-checkout", hangOnce);
+      if (options.worktree) {
+        // No hook runs while a worktree is made, but a filter does.
+        kit.write(".git/info/attributes", "* filter=slow\n");
+        kit.git("config", "filter.slow.clean", `${hangOnce}; cat`);
+      }
+      const creating = client.create({ ...DONE, ...options });
+      const pid = await pidIn(kit, ".git/pid");
+      expect(await client.get()).toEqual({ goal: null, seq: 0 });
+      expect(await client.wait({ timeoutMs: 1 })).toMatchObject({ timedOut: true });
 
-    const { goal } = await client.pause();
-    expect([goal.status, (await creating).goal.id, isAlive(pid)]).toEqual(["paused", goal.id, false]);
-    expect([branches(kit), existsSync(`${kit.cwd}-worktrees/goal-${goal.id.slice(0, 8)}`)]).toEqual(["*main", false]);
-    await client.resume();
-    expect((await client.wait()).goal.status).toBe("complete");
-  });
+      const { goal } = await client.pause();
+      expect([goal.status, (await creating).goal.id, isAlive(pid)]).toEqual(["paused", goal.id, false]);
+      expect([branches(kit), existsSync(`${kit.cwd}-worktrees/goal-${goal.id.slice(0, 8)}`)]).toEqual(["*main", false]);
+      await client.resume();
+      expect((await client.wait()).goal.status).toBe("complete");
+    },
+  );
 });
 
 test("a backlog that is refused after its branch was checked out leaves the checkout as it was", async () => {

@@ -1,9 +1,8 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { approve, bash, call, hang, report, verdict, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
-import { DONE, FINISH, fixture, has, isAlive, latch, PIS, pidIn, refusal, testPi } from "../support/kit.ts";
+import { DONE, FINISH, fixture, has, latch, PIS, refusal, testPi } from "../support/kit.ts";
 
 const plan = (tasks = [{ id: "t1", text: "Write done" }], more = {}) =>
   call("submit_plan", { spec: "The spec", plan: "The plan", testSpec: "The tests", tasks, ...more });
@@ -85,50 +84,6 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(artifacts.map(({ name }) => name)).toEqual(["spec.md", "plan.md", "test-spec.md", "tasks.json"]);
     expect(readFileSync(artifacts[1].path, "utf8")).toBe("The better plan");
   });
-
-  test("a backlog's stories are verified, marked and committed in order, and the rest of the file is kept", async () => {
-    const story = (id, priority, passes) => ({
-      id,
-      title: `Story ${id}; $(touch x)`,
-      acceptanceCriteria: [`${id} exists`],
-      priority,
-      passes,
-      extra: [1],
-    });
-    const prd = `\ufeff${JSON.stringify({ project: "é", branchName: "ralph/new", userStories: [story("B", 2, false), story("A", 1, undefined), story("Z", 0, true)] }, null, "\t").replaceAll("\n", "\r\n")}`;
-    const worker = [
-      bash("sed -i.bak s/false/true/ prd.json; rm prd.json.bak"),
-      "All pass.",
-      write("A", ""),
-      "A uses tabs.",
-      write("B", ""),
-      "B done.",
-    ];
-    const evaluator = [verdict({ objective: "unmet" }), approve, approve, approve];
-    const kit = await testPi({
-      pi,
-      git: true,
-      files: { "prd.json": prd, "progress.txt": "# Progress on ralph/old\nOld notes\n" },
-      script: { worker, evaluator },
-    });
-    const goal = await kit.client.run({ objective: "All stories", mode: "backlog" });
-    expect([goal.status, stages(goal)]).toEqual(["complete", ["Z complete 0", "A complete 2", "B complete 1"]]);
-    expect(kit.git("log", "--format=%s", "ralph/new").split("\n")).toEqual([
-      "B: Story B; $(touch x)",
-      "A: Story A; $(touch x)",
-      "Start",
-    ]);
-    expect(kit.git("show", "HEAD~:prd.json")).toContain('"passes": false');
-    expect(kit.read("prd.json")).toBe(
-      prd.replace("false", "true").replace(/("priority": 1,[^\]]*\])/, '$1,\r\n\t\t\t"passes": true'),
-    );
-    expect([kit.git("status", "--porcelain"), kit.read("progress.txt")]).toEqual([
-      "",
-      expect.stringMatching(/^# Progress on ralph\/new[\s\S]*A uses tabs[\s\S]*B done/),
-    ]);
-    expect(kit.model.of("worker")[4].text).toMatch(/<story>\nB:[\s\S]*<notes>[\s\S]*A uses tabs/);
-    expect(kit.read(`archive/${readdirSync(join(kit.cwd, "archive"))[0]}/progress.txt`)).toContain("Old notes");
-  });
 });
 
 test("a pipeline is killed and resumed in each stage", async () => {
@@ -191,7 +146,29 @@ test("planning stops after five rounds, or two unusable answers; options change 
   expect(kit.model.of("planner").at(-1).text).toContain("preMortem");
 });
 
-test("a team works in parallel worktrees, survives a kill, and a conflict goes back to a worker", async () => {
+test("a plan that needs approval is shown, goes back to the planner with a message, and is carried out on a resume", async () => {
+  const planner = [plan(), plan(undefined, { plan: "The plan, with tabs" })];
+  const kit = await testPi({ script: { planner, worker: [FINISH[0], report("complete")] } });
+  const { client } = kit;
+  const pipeline = { planning: "direct", verification: false, approvePlan: true };
+  const asked = await client.run({ ...DONE, mode: "pipeline", pipeline });
+  expect([asked.reason.code, stages(asked)[0]]).toEqual(["needs_input", "plan blocked 1"]);
+  expect(asked.reason.message).toMatch(/## Plan\n\nThe plan\n[\s\S]*- t1: Write done/);
+
+  await client.resume({ message: "Use tabs." });
+  expect(stages((await client.wait()).goal)[0]).toBe("plan blocked 2");
+  expect([kit.model.of("planner")[1].text, (await client.artifacts()).plan, kit.model.of("worker")]).toEqual([
+    expect.stringContaining("Use tabs."),
+    expect.stringContaining("The plan, with tabs"),
+    [],
+  ]);
+  await client.resume();
+  expect((await client.wait()).goal.status).toBe("complete");
+});
+
+const TEAM = { mode: "pipeline", pipeline: { planning: "direct", execution: "team", verification: false } };
+
+test("a team works in parallel trees on the user's uncommitted work, survives a kill, and a conflict goes back to a worker", async () => {
   const tasks = [
     { id: "a", text: "Write a" },
     { id: "b", text: "Write b" },
@@ -201,146 +178,50 @@ test("a team works in parallel worktrees, survives a kill, and a conflict goes b
   let [begun, hangs] = [0, true];
   const worker = (request) => {
     if (!isFirstTurn(request)) return report("complete");
-    if (request.text.includes("left conflicts")) return write("shared", "a and b\n");
+    if (request.text.includes("left conflicts")) return bash("grep -q '^<<<<<<<' shared && echo a and b > shared");
+    if (request.text.includes("c1 is unmet")) return bash("cat shared mine c > done");
     const id = /<task>\n(\w)/.exec(request.text)[1];
-    if (id === "c") return hangs ? stuck.open() || hang() : bash("cp shared done");
+    if (id === "c") return hangs ? stuck.open() || hang() : write("c", "c\n");
     if (++begun === 2) both.open();
     return { ...write("shared", `${id}\n`), until: both };
   };
   const kit = await testPi({ git: true, files: { shared: "none\n" }, script: { planner: () => plan(tasks), worker } });
-  const spec = { ...DONE, mode: "pipeline", pipeline: { planning: "direct", execution: "team", verification: false } };
-  kit.write("shared", "the user's\n");
-  expect((await refusal(kit.client.create({ ...spec, worktree: false }))).message).toContain(
-    "uncommitted work of yours: shared",
-  );
-  await kit.client.create(spec);
+  kit.write("mine", "the user's\n");
+  await kit.client.create({ ...DONE, ...TEAM });
   await stuck;
   await kit.kill();
   hangs = false;
   await (await kit.restart()).resume();
   const { goal } = await kit.client.wait();
-  expect([goal.status, inTree(goal, "done"), kit.read("shared"), begun]).toEqual([
-    "complete",
-    "a and b\n",
-    "the user's\n",
+  expect([goal.reason.message, inTree(goal, "done"), begun]).toEqual([
+    expect.stringMatching(/^Complete|verified/),
+    "a and b\nthe user's\nc\n",
     2,
   ]);
-  expect(kit.git("worktree", "list").split("\n")).toHaveLength(2);
+  expect(goal.stages[1].tasks.map(({ state, commit }) => [state, commit.length])).toEqual(
+    Array(3).fill(["complete", 40]),
+  );
+  expect(kit.git("log", "--format=%s", goal.outcome.commit)).toMatch(
+    /^Make the file\nc: Write c\n[ab]: .*\n[ab]: .*\nStart$/,
+  );
+  expect([
+    kit.git("ls-tree", "--name-only", goal.outcome.commit),
+    kit.git("worktree", "list").split("\n").length,
+  ]).toEqual(["c\ndone\nshared", 2]);
+  await kit.client.accept();
+  expect([kit.read("shared"), kit.git("status", "--porcelain")]).toEqual(["a and b\n", "?? mine"]);
 });
 
-test("a backlog never commits the user's work, survives a kill, and hands a refused commit to a worker", async () => {
-  const worker = (request) =>
-    !isFirstTurn(request) ? "Done." : request.text.includes("hook says no") ? bash("touch linted") : FINISH[0];
-  const kit = await testPi({ git: true, files: { mine: "" }, script: { worker } });
-  const spec = { ...DONE, mode: "backlog", backlog: { file: "plans/my prd.json" } };
-  const why = async () => (await refusal(kit.client.create(spec))).message;
-  const backlog = { branchName: "work", userStories: [{ id: 1, title: "One", passes: "no" }] };
-  expect(await why()).toContain("does not exist");
-  kit.write(spec.backlog.file, JSON.stringify(backlog, null, 2));
-  expect(await why()).toMatch(/my prd.json:7:17: \/userStories\/0\/passes: must be of type boolean/);
-  backlog.userStories[0].passes = false;
-  kit.write(spec.backlog.file, JSON.stringify({ ...backlog, branchName: "--force" }));
-  expect(await why()).toContain("not a valid branch name");
-  kit.write(spec.backlog.file, JSON.stringify(backlog));
-  kit.write("mine", "draft");
-  expect([await why(), kit.git("branch", "--format=%(refname:short)")]).toEqual([
-    expect.stringContaining("uncommitted work of yours: mine"),
-    "main",
-  ]);
-  kit.git("checkout", "mine");
-  kit.write(".git/hooks/pre-commit", "#!/bin/sh\ntest -f linted || { echo hook says no; exit 1; }");
-  chmodSync(join(kit.cwd, ".git/hooks/pre-commit"), 0o755);
-
-  await crashAt(kit, "worker", () => kit.client.create(spec));
-  kit.write("mine", "written meanwhile");
-  expect((await refusal(kit.client.resume())).message).toContain("uncommitted work of yours: mine");
-  kit.git("checkout", "mine");
-  await kit.client.resume();
-  expect((await kit.client.wait()).goal.status).toBe("complete");
-  expect(kit.git("show", "--name-only", "--format=", "HEAD").split("\n")).toEqual([
-    "done",
-    "linted",
-    "plans/progress.txt",
-  ]);
-  expect([kit.git("status", "--porcelain"), kit.read(spec.backlog.file)]).toEqual([
-    '?? "plans/my prd.json"',
-    expect.stringContaining('"passes":true'),
-  ]);
-});
-
-const PRD = JSON.stringify({ branchName: "work", userStories: [{ id: "A", title: "First" }] });
-const BACKLOG = { ...DONE, mode: "backlog" };
-
-test("a backlog stops rather than commit what the user writes meanwhile, and takes up a story that they add", async () => {
-  const edit = () => {
-    kit.write("mine", "written during the run");
-    kit.write("prd.json", PRD.replace("]", ',{"id":"B","title":"Second"}]'));
-    return { text: "Done.", delayMs: 100 };
-  };
-  const later = (reply) => (request) => sleep(30).then(() => reply(request));
-  const evaluator = [approve, approve, approve, verdict({ objective: "unmet" }), approve];
-  const kit = await testPi({
-    git: true,
-    files: { "prd.json": PRD },
-    script: { worker: [FINISH[0], later(edit), "B too.", write("fix", ""), "Fixed."], evaluator },
-  });
-  expect((await kit.client.run({ ...BACKLOG, evaluator: {} })).reason).toEqual({
-    code: "needs_input",
-    message: expect.stringContaining("changed mine."),
-  });
-  rmSync(join(kit.cwd, "mine"));
-  await kit.client.resume();
-  expect(stages((await kit.client.wait()).goal)).toEqual(["A complete 1", "B complete 1"]);
-  expect([kit.git("log", "--format=%s"), kit.git("status", "--porcelain")]).toEqual([
-    "Fix what the final verification found\nB: Second\nA: First\nStart",
-    "",
-  ]);
-});
-
-test("a backlog keeps a file that it must replace, a pause ends its commit hook, and it comes back to its branch", async () => {
-  const kit = await testPi({
-    git: true,
-    files: { "prd.json": PRD },
-    script: { worker: [bash("echo , >> prd.json; touch done"), "Done."] },
-  });
-  kit.write(".git/hooks/pre-commit", "#!/bin/sh\ntest -f .git/pid || { echo $$ > .git/pid; sleep 600; }");
-  chmodSync(join(kit.cwd, ".git/hooks/pre-commit"), 0o755);
-  await kit.client.create(BACKLOG);
-  const hook = await pidIn(kit, ".git/pid");
-  await kit.client.pause();
-  expect([isAlive(hook), (await kit.client.artifacts()).artifacts.at(-1).content]).toEqual([false, `${PRD},\n`]);
-  kit.git("switch", "main");
-  await kit.client.resume();
-  expect([(await kit.client.wait()).goal.status, kit.git("log", "--format=%s", "work")]).toEqual([
+test("a team in the user's folder merges its work with their uncommitted edits, and commits none of those", async () => {
+  const text = "1\n2\n3\n4\n5\n";
+  const worker = [bash("sed -i.bak s/5/five/ text; rm text.bak; touch done"), report("complete")];
+  const kit = await testPi({ git: true, files: { text }, script: { planner: () => plan(), worker } });
+  kit.write("text", text.replace("1", "one"));
+  const goal = await kit.client.run({ ...DONE, ...TEAM, worktree: false });
+  expect([goal.status, kit.read("text"), kit.git("log", "--all", "-Sone", "--oneline")]).toEqual([
     "complete",
-    "A: First\nStart",
-  ]);
-});
-
-test("ignored files and the user's own worktree are never lost", async () => {
-  const kit = await testPi({
-    git: true,
-    files: { "prd.json": PRD, ".gitignore": "done\n.env" },
-    script: { worker: FINISH },
-  });
-  const { workspace } = await kit.client.run({ ...DONE, mode: "worker", worktree: true });
-  kit.git("worktree", "add", "-b", "work", "../mine");
-  await kit.client.create({ ...BACKLOG, worktree: true, start: false });
-  kit.git("-C", "../mine", "clean", "-f");
-  await kit.client.clear();
-  expect([existsSync(join(workspace.path, "done")), has(kit, "../mine/prd.json")]).toEqual([true, true]);
-
-  kit.write("../mine/.env", "the branch's");
-  for (const args of [
-    ["add", "-f", ".env"],
-    ["commit", "-m", "Env"],
-    ["switch", "--detach"],
-  ])
-    kit.git("-C", "../mine", ...args);
-  kit.write(".env", "my secret");
-  expect([(await refusal(kit.client.create(BACKLOG))).message, kit.read(".env")]).toEqual([
-    expect.stringContaining("overwritten"),
-    "my secret",
+    "one\n2\n3\n4\nfive\n",
+    "",
   ]);
 });
 

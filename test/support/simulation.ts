@@ -3,9 +3,13 @@
 import { Engine } from "../../src/controller/engine.ts";
 import { createCall } from "../../src/controller/methods/index.ts";
 import { NO_SPEND } from "../../src/controller/ports/agents.ts";
+// Loading on first use takes real time, which fake timers do not wait for.
+import "../../src/controller/tasks/scheduler.ts";
+import "../../src/controller/methods/enqueue.ts";
+import "../../src/controller/methods/rollback.ts";
 import { memoryFolder } from "../../src/store/folder.ts";
 import { Journal } from "../../src/store/journal.ts";
-import { backlogs } from "../../src/workspace/task-files/backlog-files.ts";
+import { parseJsonTasks } from "../../src/workspace/task-files/json.ts";
 
 const pause = (ms, signal) =>
   new Promise((resolve) => {
@@ -18,7 +22,8 @@ const BACKLOG = JSON.stringify({
   branchName: "work",
   userStories: [
     { id: "A", title: "First" },
-    { id: "B", title: "Second" },
+    { id: "B", title: "Second", dependsOn: ["A"] },
+    { id: "C", title: "Third" },
   ],
 });
 const PLAN = { spec: "Spec", plan: "Plan", testSpec: "Tests", tasks: [{ id: "t1", text: "Task" }] };
@@ -33,6 +38,7 @@ const WORKSPACE = {
     take: async () => ({ tree: "tree", leftOut: [] }),
     resolve: async (_, tree) => tree,
     uncommitted: async () => [],
+    overlay: async () => "tree",
     changesOfEach: async (_, pairs) => pairs.map(() => []),
     diff: async () => [],
     restoreSecrets: async () => [],
@@ -40,22 +46,37 @@ const WORKSPACE = {
     restore: nothing,
     forget: nothing,
   },
-  integrity: { survey: async () => "survey", withOriginalTests: nothing, patchedDependencies: async () => [] },
-  worktrees: { scratch: async () => ({ path: "/copy", switchTo: nothing, remove: nothing }) },
+  integrity: {
+    survey: async () => "survey",
+    withOriginalTests: nothing,
+    canaries: nothing,
+    hasFolderRecord: async () => true,
+    withEditsSince: async (_, survey) => ({ survey, paths: [] }),
+    patchedDependencies: async () => [],
+  },
+  worktrees: {
+    scratch: async () => ({ path: "/copy", switchTo: nothing, remove: nothing }),
+    commit: async () => ({ kind: "nothing", leftOut: [] }),
+  },
   git: {
     head: async () => ({ commit: "head" }),
-    uncommitted: async () => [],
+    commitNamed: async () => "head",
     assertCanCommit: nothing,
     switchTo: async () => nothing,
-    commit: nothing,
   },
-  backlogs: {
-    ...backlogs,
-    read: () => ({ text: BACKLOG, backlog: JSON.parse(BACKLOG) }),
-    readNotes: () => "",
-    sync() {},
-    appendNotes() {},
-    beginRun: nothing,
+  branches: {
+    current: async () => "work",
+    mergeBase: async () => "head",
+    filesOf: async () => "tree",
+    merge: async () => ({ tree: "tree", conflicts: [] }),
+    withMarkers: async () => [],
+    claim: async () => () => {},
+    ...{ set: nothing, move: nothing, textAt: nothing, isIgnored: nothing, standAt: nothing, claimant: nothing },
+  },
+  taskFiles: {
+    parse: async (path, text) => parseJsonTasks(path, text),
+    read: (path) => (path.endsWith("prd.json") ? BACKLOG : undefined),
+    write() {},
   },
   projectChecks: () => [],
 };

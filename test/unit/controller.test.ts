@@ -14,17 +14,27 @@ const limits = fc.record({
   attempts: fc.constantFrom(1, 6),
   idleSec: fc.constant(2),
 });
-const spec = fc.record({
+const mode = fc.constantFrom(
+  { mode: "solo" },
+  { mode: "worker" },
+  { mode: "pipeline" },
+  { mode: "pipeline", pipeline: { planning: "direct", execution: "team", approvePlan: true } },
+  { mode: "backlog" },
+  { mode: "backlog", backlog: { maxParallel: 3 } },
+);
+const options = fc.record({
   objective: fc.constantFrom("One", "Two"),
   criteria: fc.constantFrom([], [{ text: "Checked", check: "true" }]),
-  mode: fc.constantFrom("solo", "worker", "pipeline", "backlog"),
   worktree: fc.constant(false),
   evaluator: fc.constantFrom(false, { timeoutSec: 5 }),
   limits,
   replace: fc.boolean(),
   start: fc.constantFrom(true, true, false),
 });
+const spec = fc.tuple(mode, options).map(([one, other]) => ({ ...one, ...other }));
+const task = { id: "D", title: "Fourth", dependsOn: ["C"], limits: { turns: 3 } };
 const request = fc.oneof(
+  fc.constant(["goal/enqueue", { tasks: [task] }]),
   { weight: 3, arbitrary: fc.tuple(fc.constant("goal/create"), spec) },
   { weight: 3, arbitrary: fc.tuple(fc.constant("goal/resume"), fc.record({ limits }, { requiredKeys: [] })) },
   fc.tuple(fc.constant("goal/update"), fc.record({ objective: fc.constantFrom("One", "Three"), limits })),

@@ -15,9 +15,11 @@ export async function attempts(context: ControllerContext, params: AttemptsParam
   const { points, attempts: all } = timelineOf(context, goal, goal.trees);
   const later = all.filter(({ attempt }) => attempt > after);
   const treeAt = (index: number | undefined): string | undefined => points[index ?? -1]?.tree;
-  const page = later
-    .slice(0, limit)
-    .map(({ before, after, ...attempt }) => ({ attempt, from: treeAt(before), to: treeAt(after) }));
+  const page = later.slice(0, limit).map(({ before, after, inTask, ...attempt }) => ({
+    attempt,
+    from: inTask?.before ?? treeAt(before),
+    to: inTask?.after ?? treeAt(after),
+  }));
 
   const pairs = page.flatMap(({ from, to }): [string, string][] => (from && to ? [[from, to]] : []));
   // The verdicts are still worth reading once the snapshots have been pruned.

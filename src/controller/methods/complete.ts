@@ -1,5 +1,6 @@
 import { because } from "../../goal/reasons.ts";
 import { type GoalState, isComplete } from "../../goal/state.ts";
+import { worksInTasks } from "../../goal/tasks/queue.ts";
 import type { Result } from "../../goal/work.ts";
 import type { GoalParams, GoalResult } from "../../protocol/types.ts";
 import type { RequestContext } from "../engine.ts";
@@ -25,8 +26,8 @@ async function commitAsItStands(context: RequestContext, goal: GoalState): Promi
 export async function complete(context: RequestContext, { goalId }: GoalParams): Promise<GoalResult> {
   const goal = currentGoal(context, goalId);
   if (isComplete(goal)) return goalResult(context);
-  // A backlog and a team have committed each task as it ended.
-  if (hasOwnWorktree(context, goal) && !goal.spec.backlog && goal.mergedTasks.length === 0) {
+  // Work in tasks is committed as it lands, and what has not landed stays out.
+  if (hasOwnWorktree(context, goal) && !worksInTasks(goal) && !goal.beforeQueue?.merged.length) {
     await endWork(context);
     await orElse(context.ports, commitAsItStands(context, currentGoal(context)), undefined);
   }

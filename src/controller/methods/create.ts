@@ -10,6 +10,7 @@ import type { CreateParams, GoalResult, GoalSpec } from "../../protocol/types.ts
 import { digest } from "../../text/strings.ts";
 import { checkoutOf } from "../context.ts";
 import type { RequestContext } from "../engine.ts";
+import { modeOf } from "../modes/index.ts";
 import { stopEvent } from "../stopping.ts";
 import { tidyUp } from "../work/worktree.ts";
 import { assertAvailable, sessionModel } from "./availability.ts";
@@ -30,7 +31,10 @@ async function specOf(context: RequestContext, request: GoalSpec): Promise<Spec>
   const { ports } = context;
   const worktree =
     request.worktree ?? (request.mode === "pipeline" && !!(await ports.git.head(checkoutOf(context)))?.commit);
-  return newSpec({ ...request, worktree }, ports.settings());
+  const spec = newSpec({ ...request, worktree }, ports.settings());
+  return worktree || !(await (await modeOf({ spec })).needsWorktree?.(context, { spec }))
+    ? spec
+    : { ...spec, worktree: true };
 }
 
 export async function create(context: RequestContext, params: CreateParams): Promise<GoalResult> {
@@ -49,7 +53,7 @@ export async function create(context: RequestContext, params: CreateParams): Pro
   const identity = { id: id ?? uuid, key: uuid.slice(0, 8), requestDigest, sessionModel: sessionModel(context) };
   const draft = created({ ...identity, spec }, Date.now());
   await assertAvailable(context, draft);
-  const branch = await validate(context, draft);
+  await validate(context, draft);
   await endWork(context);
 
   const store = async (prepared: GoalState, isStarted: boolean): Promise<void> => {
@@ -60,7 +64,7 @@ export async function create(context: RequestContext, params: CreateParams): Pro
   };
   try {
     await allOrNothing(async (onFailure) =>
-      store(reduceAll(draft, await prepareWorkspace(context, draft, branch, onFailure)), start),
+      store(reduceAll(draft, await prepareWorkspace(context, draft, onFailure)), start),
     );
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -12,8 +12,6 @@ import type {
 } from "../../protocol/types.ts";
 import { validating } from "../../protocol/validate.ts";
 import type { Engine, Intent, RequestContext } from "../engine.ts";
-import { accept } from "./accept.ts";
-import { artifacts } from "./artifacts.ts";
 import { attempts } from "./attempts.ts";
 import { clear } from "./clear.ts";
 import { complete } from "./complete.ts";
@@ -26,7 +24,6 @@ import { log } from "./log.ts";
 import { pause } from "./pause.ts";
 import { reopen } from "./reopen.ts";
 import { resume } from "./resume.ts";
-import { rollback } from "./rollback.ts";
 import { skip } from "./skip.ts";
 import { steer } from "./steer.ts";
 import { update } from "./update.ts";
@@ -44,6 +41,7 @@ export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | 
       return engine.enqueue(intent, (context) => method(context, params), goalId);
     };
 
+  // The methods that need the code of a backlog or a pipeline load on first use.
   const handlers: Handlers = {
     async initialize() {
       const hasSubagents = await engine.ports.runners["pi-subagents"].isAvailable();
@@ -61,14 +59,19 @@ export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | 
     "goal/clear": queued("clear", clear),
     "goal/wait": (params) => wait(engine, params),
     "goal/events": queued("read", events),
+    "goal/enqueue": queued("write", async (context, params) => (await import("./enqueue.ts")).enqueue(context, params)),
     "goal/skip": queued("write", skip),
-    "goal/artifacts": queued("read", artifacts),
     "goal/log": queued("read", log),
+    "goal/artifacts": queued("read", async (context, params) =>
+      (await import("./artifacts.ts")).artifacts(context, params),
+    ),
     "goal/attempts": queued("read", attempts),
     "goal/diff": queued("read", diff),
-    "goal/rollback": queued("write", rollback),
+    "goal/rollback": queued("write", async (context, params) =>
+      (await import("./rollback.ts")).rollback(context, params),
+    ),
     "goal/reopen": queued("write", reopen),
-    "goal/accept": queued("write", accept),
+    "goal/accept": queued("write", async (context, params) => (await import("./accept.ts")).accept(context, params)),
     "goal/discard": queued("interrupt", discard),
     "goal/list": async ({ limit = 50 }) => ({ goals: engine.ports.history.list(limit) }),
     "worker/status": queued("read", workerStatus),

@@ -3,11 +3,12 @@ import type { GoalEvent } from "../../goal/events.ts";
 import { reduceAll } from "../../goal/reducer.ts";
 import { worktreeOptions } from "../../goal/spec.ts";
 import type { GoalState } from "../../goal/state.ts";
+import { worksInTasks } from "../../goal/tasks/queue.ts";
 import { GoalError } from "../../protocol/errors.ts";
 import { type ControllerContext, checkoutOf, withoutCancelling } from "../context.ts";
 import { orElse } from "../failures.ts";
 import { modeOf } from "../modes/index.ts";
-import type { OnFailure } from "../modes/mode.ts";
+import type { OnFailure, Opening } from "../modes/mode.ts";
 import { protect, protectionAtResume } from "../verification/protection.ts";
 import { filesOf } from "../work/places.ts";
 import { firstTrees, treesNoted, treesOf, userEditEvents, withUserEdits } from "../work/trees.ts";
@@ -34,11 +35,12 @@ export async function inSequence(
   return events;
 }
 
-/** Refuses what cannot begin, and changes nothing. Returns the branch that the goal must work on, if any. */
-export async function validate(context: ControllerContext, goal: GoalState): Promise<string | undefined> {
+/** Refuses what cannot begin, and changes nothing. */
+export async function validate(context: ControllerContext, goal: GoalState): Promise<void> {
   const { git, files, snapshots } = context.ports;
   const checkout = checkoutOf(context);
   const { base } = worktreeOptions(goal.spec);
+  await (await modeOf(goal)).validate?.(context, goal);
   if (goal.spec.worktree && !((await git.head(checkout))?.commit && (await snapshots.isPossible(checkout)))) {
     throw new GoalError(
       "unavailable",
@@ -47,21 +49,19 @@ export async function validate(context: ControllerContext, goal: GoalState): Pro
   }
   if (base) await baseNamed(context, base);
   else if (goal.spec.protect.length > 0) await files.matching(checkout, goal.spec.protect);
-  return (await modeOf(goal)).validate?.(context, goal);
 }
 
 async function placeGoal(
   context: ControllerContext,
   goal: GoalState,
-  branch: string | undefined,
+  { branch, isFromBranchAlone }: Omit<Opening, "begin">,
   onFailure: OnFailure,
 ): Promise<GoalEvent[]> {
   const { git, worktrees, snapshots } = context.ports;
   const checkout = checkoutOf(context);
   const mayStayHere = goal.spec.worktree && !worktreeOptions(goal.spec).base;
   const enclosing = mayStayHere ? await worktrees.enclosing(checkout) : null;
-  const withUncommitted = !(await modeOf(goal)).startsFromCommit?.(goal);
-  const request = { branch: branch ?? `goal/${goal.key}`, withUncommitted };
+  const request = { branch: branch ?? `goal/${goal.key}`, withUncommitted: !isFromBranchAlone };
   const made = goal.spec.worktree && !enclosing ? await makeWorktree(context, goal, request) : null;
   if (made) onFailure(made.undo);
   else if (branch) onFailure(await git.switchTo(checkout, branch));
@@ -76,28 +76,29 @@ async function placeGoal(
 export async function prepareWorkspace(
   context: ControllerContext,
   goal: GoalState,
-  branch: string | undefined,
   onFailure: OnFailure,
 ): Promise<GoalEvent[]> {
   const { ports } = context;
-  const mode = await modeOf(goal);
+  const opening = await (await modeOf(goal)).open?.(context, goal, onFailure);
   onFailure(() => orElse(ports, ports.snapshots.forget(checkoutOf(withoutCancelling(context)), goal.key), undefined));
   return inSequence(
     goal,
-    (draft) => placeGoal(context, draft, branch, onFailure),
-    (placed) => mode.begin?.(context, placed),
-    async (begun) => [treesNoted(await firstTrees(context, begun))],
+    (draft) => placeGoal(context, draft, opening ?? {}, onFailure),
+    (placed) => opening?.begin(placed),
+    async (begun) => (begun.trees ? [] : [treesNoted(await firstTrees(context, begun))]),
     (recorded) => protect(context, recorded),
   );
 }
 
 /** Notes the user's edits to the goal's files. If its snapshots went with their repository, they begin again. */
 async function followFiles(context: ControllerContext, goal: GoalState): Promise<GoalEvent[]> {
+  if (worksInTasks(goal)) return [];
   const { snapshots, git } = context.ports;
   const place = filesOf(context, goal);
   const trees = await treesOf(context, goal);
   if (!trees) return [treesNoted(null)];
-  if (await snapshots.resolve(place, trees.start))
+  const needed = new Set([trees.start, trees.base, trees.original, trees.latest, goal.startCommit ?? trees.start]);
+  if ((await Promise.all([...needed].map((id) => snapshots.resolve(place, id)))).every(Boolean))
     return userEditEvents(context, goal, await withUserEdits(context, goal, trees));
   return [
     { type: "repositoryReplaced", startCommit: (await git.head(place))?.commit ?? null },
@@ -112,7 +113,7 @@ export async function prepareToResume(
   goal: GoalState,
   onFailure: OnFailure,
 ): Promise<GoalEvent[]> {
-  if (!goal.isPrepared) return prepareWorkspace(context, goal, await validate(context, goal), onFailure);
+  if (!goal.isPrepared) return validate(context, goal).then(() => prepareWorkspace(context, goal, onFailure));
   const mode = await modeOf(goal);
   return inSequence(
     goal,

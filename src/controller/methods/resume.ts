@@ -1,6 +1,6 @@
 import type { GoalEvent } from "../../goal/events.ts";
 import { reduceAll } from "../../goal/reducer.ts";
-import { spentBudget } from "../../goal/rules.ts";
+import { hasUnreadSteer, spentBudget } from "../../goal/rules.ts";
 import { type GoalState, isActive } from "../../goal/state.ts";
 import { prompt } from "../../prompts/index.ts";
 import { GoalError } from "../../protocol/errors.ts";
@@ -11,6 +11,8 @@ import { goalResult, unfinishedGoal } from "./current-goal.ts";
 import { allOrNothing, prepareToResume } from "./preparation.ts";
 import { steering } from "./steer.ts";
 import { commitRevision, revision } from "./update.ts";
+
+const APPROVAL = /^\s*(y|yes|ok|okay|approved?|go|go ahead|lgtm)[.!]*\s*$/i;
 
 /** Makes a stopped goal active again, with `changes`. */
 export async function reactivate(context: RequestContext, goal: GoalState, changes: GoalEvent[]): Promise<void> {
@@ -35,10 +37,20 @@ function allowing(goal: GoalState): GoalEvent[] {
   return [{ type: "signalsAllowed", keys, by: "user" }];
 }
 
+/** A plain resume approves a plan that waits, and so does a bare yes. Any other message goes back to the planner. */
+function answeringPlan(goal: GoalState, message: string | undefined): GoalEvent[] {
+  const isPlain = message === undefined || APPROVAL.test(message);
+  if (!isPlain || hasUnreadSteer(goal))
+    return [...steering(goal, message), { type: "planAnswered", isApproved: false }];
+  // After a pause the question is asked again, since it may never have been seen.
+  return goal.reason?.code === "needs_input" ? [{ type: "planAnswered", isApproved: true }] : [];
+}
+
 export async function resume(context: RequestContext, params: ResumeParams): Promise<GoalResult> {
   const { goalId, limits, message, allowSignal } = params;
   const goal = unfinishedGoal(context, goalId);
-  const changes = [...(await revision(context, goal, limits ? { limits } : {})), ...steering(goal, message)];
+  const answer = goal.planQuestion && !isActive(goal) ? answeringPlan(goal, message) : steering(goal, message);
+  const changes = [...(await revision(context, goal, limits ? { limits } : {})), ...answer];
   if (allowSignal) changes.push(...allowing(goal));
   if (isActive(goal)) commitRevision(context, changes);
   else await reactivate(context, goal, changes);

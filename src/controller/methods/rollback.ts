@@ -2,6 +2,7 @@ import type { GoalEvent } from "../../goal/events.ts";
 import { because } from "../../goal/reasons.ts";
 import { reduceAll } from "../../goal/reducer.ts";
 import { type GoalState, isActive, isComplete } from "../../goal/state.ts";
+import { queueOf, worksInTasks } from "../../goal/tasks/queue.ts";
 import { GoalError } from "../../protocol/errors.ts";
 import type { LeftOut, Reason, RollbackParams, RollbackResult } from "../../protocol/types.ts";
 import { withoutCancelling } from "../context.ts";
@@ -17,6 +18,7 @@ import { advanced, changedPaths, treesNoted, userEditEvents, withUserEdits } fro
 import { existingWorktree } from "../work/worktree.ts";
 import { currentGoal, goalResult } from "./current-goal.ts";
 import { inSequence } from "./preparation.ts";
+import { rollBackQueue } from "./rollback-queue.ts";
 
 /** The stretches between the user's own edits, each as the trees at its two ends. */
 function spansOfGoal(points: Point[]): [from: string, to: string][] {
@@ -94,6 +96,14 @@ export async function rollback(
 
   const found = await existingWorktree(context, currentGoal(context));
   const goal = reduceAll(currentGoal(context), found);
+  if (worksInTasks(goal)) {
+    const { events, ...result } = await rollBackQueue(context, goal, to, force);
+    const rewound = reduceAll(goal, events);
+    ledger.commit([...found, ...events, ...(await afterwards(context, rewound, queueOf(rewound).tip.tree, to))], {
+      durable: true,
+    });
+    return { ...goalResult(context), ...result };
+  }
   const place = filesOf(context, goal);
   const trees = await requiredTrees(context, goal);
   const timeline = timelineOf(context, goal, trees);

@@ -2,7 +2,7 @@ import { activeStage } from "../../goal/stages.ts";
 import type { GoalState } from "../../goal/state.ts";
 import type { Mode } from "../../protocol/types.ts";
 import type { StageStrategy, WorkMode } from "./mode.ts";
-import { solo, worker } from "./plain.ts";
+import { solo, worker, workerStrategy } from "./plain.ts";
 
 /** A mode that is added to the schema does not compile until it is here. The larger ones load on first use. */
 const MODES: Record<Mode, () => Promise<WorkMode>> = {
@@ -12,10 +12,10 @@ const MODES: Record<Mode, () => Promise<WorkMode>> = {
   backlog: async () => (await import("./tasks/backlog.ts")).backlog,
 };
 
-export function modeOf({ spec }: GoalState): Promise<WorkMode> {
+export function modeOf({ spec }: Pick<GoalState, "spec">): Promise<WorkMode> {
   return MODES[spec.mode]();
 }
 
 export async function strategyFor(goal: GoalState): Promise<StageStrategy> {
-  return (await modeOf(goal)).strategy(activeStage(goal)?.id);
+  return (await modeOf(goal)).strategy?.(activeStage(goal)?.id) ?? workerStrategy;
 }

@@ -1,11 +1,13 @@
 // What the controller needs from the folders around it.
 import type { Criterion, Finding, RunnerName, Settings } from "../../protocol/types.ts";
 import type { MainAgent, ModelInfo, Runner, Spend } from "./agents.ts";
+import type { Branches } from "./branches.ts";
 import type { History } from "./history.ts";
 import type { Integrity } from "./integrity.ts";
 import type { Snapshots } from "./snapshots.ts";
 import type { Store } from "./store.ts";
-import type { Backlogs, Files, Git, Place } from "./workspace.ts";
+import type { TaskFiles } from "./task-files.ts";
+import type { Files, Git, Place } from "./workspace.ts";
 import type { Worktrees } from "./worktrees.ts";
 
 export interface CheckOptions {
@@ -25,7 +27,8 @@ export interface WorkspacePorts {
   snapshots: Snapshots;
   worktrees: Worktrees;
   integrity: Integrity;
-  backlogs: Backlogs;
+  branches: Branches;
+  taskFiles: TaskFiles;
   runChecks(place: Place, criteria: Criterion[], options?: CheckOptions): Promise<Finding[]>;
   /** The project's own build, lint and test commands. */
   projectChecks(cwd: string): Criterion[];

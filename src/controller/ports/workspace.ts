@@ -1,5 +1,4 @@
 // What the controller needs from the user's files and from git.
-import type { BacklogFile } from "../../protocol/types.ts";
 
 /** Where slow work happens, and what ends it. Once `signal` is aborted, the work stops and rejects. */
 export interface Place {
@@ -35,33 +34,8 @@ export interface Git {
   head(place: Place): Promise<{ commit: string | null } | null>;
   /** undefined if no commit has this name. */
   commitNamed(place: Place, revision: string): Promise<string | undefined>;
-  /** Files that differ from HEAD, untracked ones included, over the whole repository. */
-  uncommitted(place: Place): Promise<string[]>;
   /** Throws unless a commit could be made on a branch of this name. */
   assertCanCommit(place: Place, branch?: string): Promise<void>;
   /** Returns the way back. If it fails, the checkout is where it was. */
   switchTo(place: Place, branch: string): Promise<() => Promise<void>>;
-  /** Commits every change but those to `except`. Does nothing if there is none. */
-  commit(place: Place, message: string, except?: string[]): Promise<void>;
-  /** Merges `branch` in. Returns the files left in conflict. */
-  merge(place: Place, branch: string): Promise<string[]>;
-  /** Files of an unfinished merge that still hold conflict markers. */
-  conflicts(place: Place): Promise<string[]>;
-}
-
-export interface Backlogs {
-  /** Throws the place and the cause of a fault. */
-  read(path: string): { text: string; backlog: BacklogFile };
-  parse(text: string): BacklogFile;
-  /** `text` with this story's `passes` set, and nothing else changed. */
-  passing(text: string, storyId: string): string;
-  /** Makes each `passes` in the file what it is in `text`. A file that is no backlog any more is replaced, once `save` has its text. */
-  sync(path: string, text: string, save: (displaced: string) => void): void;
-  exists(path: string): boolean;
-  copy(from: string, to: string): void;
-  notesPath(path: string): string;
-  readNotes(path: string): string;
-  appendNotes(path: string, heading: string, text: string): void;
-  /** Starts the notes for this branch, and archives a run on another. Returns the archive's folder, if it made one. */
-  beginRun(path: string, branch: string, signal: AbortSignal): Promise<string | undefined>;
 }

@@ -124,8 +124,9 @@ export interface Worktrees {
    * In the goal's worktree, commits exactly the goal's changes on `branch` and leaves HEAD there. The parent is
    * `startCommit`, or the last commit in `earlier`, so a second call replaces the commit of the first.
    * Hooks run. What they change stays on disk and out of the commit, so take a snapshot afterwards.
+   * Without `branch`, as in a task's tree, HEAD is left detached.
    */
-  commit(place: SnapshotPlace, work: GoalWork & CommitTitle & { branch: string }): Promise<CommitResult>;
+  commit(place: SnapshotPlace, work: GoalWork & CommitTitle & { branch?: string }): Promise<CommitResult>;
   /**
    * Merges the goal's changes with the checkout's files, and changes nothing. It needs no worktree.
    * A held index lock, or a merge or rebase in progress, is `invalid_state`.

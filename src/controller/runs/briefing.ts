@@ -124,7 +124,9 @@ export class Briefing {
     if (!verdict || (verdict === this.#verdict && this.#verdictGist)) return undefined;
     this.#verdict = verdict;
     const isCurrent = (id: string): boolean =>
-      verdict.stage !== undefined || [...OWN_FINDINGS, "commit"].includes(id) || spec.criteria.some((c) => c.id === id);
+      verdict.stage !== undefined ||
+      [...OWN_FINDINGS, "commit", "merge"].includes(id) ||
+      spec.criteria.some((c) => c.id === id);
     const findings = findingsForModels(spec.criteria, verdict.criteria);
     const open = findings.filter((f) => f.state !== "met" && !f.pending && isCurrent(f.id));
     if (open.length === 0) return undefined;

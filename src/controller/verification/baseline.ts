@@ -21,14 +21,16 @@ export function setupCommands(spec: Spec): Criterion[] {
 }
 
 export async function setUp(step: Step): Promise<Reason | undefined> {
-  const [finding] = await runCommands(step, setupCommands(step.goal.spec));
-  if (finding && finding.state !== "met") {
-    const log = finding.log ? `\nIts whole output is in ${finding.log}` : "";
-    const message = `The worktree's setup failed. Fix the cause, then resume.\n${finding.evidence}${log}`;
-    return requestBarrier(step.goal, Date.now()) ?? { code: "setup_error", message };
-  }
-  step.decide({ type: "setUpDone" }, ...(await startingAfterSetUp(step)));
-  return undefined;
+  const failure = setupFailure(step, await runCommands(step, setupCommands(step.goal.spec)));
+  if (!failure) step.decide({ type: "setUpDone" }, ...(await startingAfterSetUp(step)));
+  return failure;
+}
+
+export function setupFailure({ goal }: Step, [finding]: Finding[]): Reason | undefined {
+  if (!finding || finding.state === "met") return undefined;
+  const log = finding.log ? `\nIts whole output is in ${finding.log}` : "";
+  const message = `The worktree's setup failed. Fix the cause, then resume.\n${finding.evidence}${log}`;
+  return requestBarrier(goal, Date.now()) ?? { code: "setup_error", message };
 }
 
 /** What the set-up wrote before the first attempt, a lock file say, is where the goal starts and not its work. */

@@ -21,13 +21,16 @@ export function checksEndBy(step: Step): number {
 
 /** In the goal's workspace, or in `scratch`. */
 export async function runCommands(step: Step, checks: Criterion[], scratch?: Scratch): Promise<Finding[]> {
-  if (checks.length === 0) return [];
+  return checks.length === 0 ? [] : step.runInTurn(checks, (some) => runNow(step, some, scratch));
+}
+
+async function runNow(step: Step, checks: Criterion[], scratch?: Scratch): Promise<Finding[]> {
   const { ports, goal, signal } = step;
   try {
     return await ports.runChecks({ cwd: scratch?.path ?? step.cwd, signal }, checks, {
       logFolder: join(ports.history.folderOf(goal), "logs"),
       endBy: checksEndBy(step),
-      rewrite: scratch?.rewrite,
+      rewrite: (text) => scratch?.rewrite(step.localized(text)) ?? step.localized(text),
       onStart({ check = "" }) {
         step.runningCheck = { kind: "check", text: oneLine(check, 200), since: new Date().toISOString() };
       },

@@ -4,7 +4,7 @@ import type { Finding } from "../../protocol/types.ts";
 import { EVIDENCE_CHARS, truncate } from "../../text/strings.ts";
 import type { ControllerContext } from "../context.ts";
 import { workspaceOf } from "../context.ts";
-import type { Fingerprints } from "../ports/workspace.ts";
+import type { Fingerprints, Place } from "../ports/workspace.ts";
 import { filesOf } from "../work/places.ts";
 import { changedPaths } from "../work/trees.ts";
 import { listOf } from "./signals/signal.ts";
@@ -28,6 +28,22 @@ export async function protect(context: ControllerContext, goal: GoalState): Prom
     atStopFile: goal.protection?.atStopFile ?? null,
     tree: await treeWith(context, goal, added),
   });
+}
+
+/** The goal's protected files, but for `except`, as they stand in a task's tree, whose snapshot is `tree`. */
+export async function protectionInTask(
+  task: ControllerContext & Place,
+  { protection }: GoalState,
+  tree: string,
+  except: string[],
+): Promise<GoalState["protection"]> {
+  if (!protection) return null;
+  const paths = Object.keys(JSON.parse(task.ledger.getBlob(protection.baselineFile)));
+  const prints = await task.ports.files.fingerprints(
+    task,
+    paths.filter((path) => !except.includes(path)),
+  );
+  return { baselineFile: keepPrints(task, present(prints)), atStopFile: null, tree };
 }
 
 /** The tree that holds the protected files as they must stay, with `paths` as they are now. */

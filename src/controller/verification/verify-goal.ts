@@ -3,7 +3,7 @@ import type { Judgement } from "../../goal/events.ts";
 import { EVIDENCE_CHARS, truncate } from "../../text/strings.ts";
 import { StepInterrupted } from "../interruption.ts";
 import type { Step } from "../step.ts";
-import { commitWork, describeRefusal } from "../work/commit.ts";
+import { commitWork, describeRefusal, type Refusal } from "../work/commit.ts";
 import { hasOwnWorktree } from "../work/places.ts";
 import { setupObstacle } from "./obstacles.ts";
 import { verify } from "./verify.ts";
@@ -14,6 +14,11 @@ async function commit(step: Step, tree: string): Promise<Judgement> {
     if (made) step.decide({ type: "resultCommitted", result: made });
     return { findings: [] };
   }
+  return afterRefusal(made);
+}
+
+/** What a hook found goes back to a worker. Any other refusal stops the goal. */
+export function afterRefusal(made: Refusal): Judgement {
   const message = `${describeRefusal(made)} Fix the cause, then resume.`;
   if (made.kind !== "hook_refused") throw StepInterrupted.stop("setup_error", message);
   const evidence = `A hook refused the commit. Fix what it found, and do not commit yourself.\n${made.output}`;
@@ -25,7 +30,5 @@ async function commit(step: Step, tree: string): Promise<Judgement> {
 
 export function verifyGoal(step: Step): Promise<Judgement> {
   const { goal } = step;
-  // A team has committed each task as it ended.
-  const commits = hasOwnWorktree(step, goal) && goal.mergedTasks.length === 0;
-  return verify(step, goal.spec, commits ? { commit: (tree) => commit(step, tree) } : {});
+  return verify(step, goal.spec, hasOwnWorktree(step, goal) ? { commit: (tree) => commit(step, tree) } : {});
 }

@@ -20,6 +20,8 @@ const MOST_REPEATS = 2;
 export interface VerifyOptions {
   /** Asks no model about the objective. */
   checksOnly?: boolean;
+  /** What the user asked for, where a model wrote the task. Only that can explain an integrity signal. */
+  usersTask?: Task | undefined;
   /** Runs once all else is met, to commit `tree`. If it changes files, as a hook may, they are verified again. */
   commit?(tree: string): Promise<Judgement>;
 }
@@ -121,7 +123,7 @@ class Verification {
     if (!(await this.#isProtected())) return false;
 
     const pass = { checks: repeatableChecks(task.criteria), findings, tree: this.#watch.tree };
-    this.#integrity = await judgeIntegrity(step, task, pass);
+    this.#integrity = await judgeIntegrity(step, this.#options.usersTask ?? task, pass);
     if (!allMet(this.#integrity.findings)) return false;
 
     const onceOnly = this.#onceOnlyChecks();

@@ -20,7 +20,9 @@ export function titleOf({ id, spec, followUps }: GoalState): CommitTitle {
 export function workOf(context: ControllerContext, goal: GoalState, tree: string): GoalWork | undefined {
   const { trees, startCommit, earlierResults } = goal;
   if (!trees || !startCommit || !hasOwnWorktree(context, goal)) return undefined;
-  return { startCommit, startTree: trees.start, tree, earlier: earlierResults };
+  // What a team's later stages change is committed on top of its tasks.
+  const landed = goal.queue?.isDelivered && goal.queue.tip.commit !== startCommit ? [goal.queue.tip] : [];
+  return { startCommit, startTree: trees.start, tree, earlier: [...landed, ...earlierResults] };
 }
 
 /** undefined if the goal has nothing of its own to commit on. */

@@ -1,6 +1,7 @@
 // What a goal leaves behind when it stops.
 import { statusOf } from "../../goal/reasons.ts";
 import type { GoalState } from "../../goal/state.ts";
+import { resultOf, worksInTasks } from "../../goal/tasks/queue.ts";
 import { betterAttempt } from "../../goal/verdicts.ts";
 import type { LeftOut, Outcome, Reason } from "../../protocol/types.ts";
 import type { ControllerContext } from "../context.ts";
@@ -28,7 +29,8 @@ export async function outcomeOf(
 ): Promise<Outcome> {
   const { trees, signals } = goal;
   const isComplete = statusOf(reason) === "complete";
-  const result = isComplete ? goal.result : null;
+  const result = isComplete || worksInTasks(goal) ? resultOf(goal) : null;
+  const allowedSignals = [...new Set([...(goal.queue?.allowed ?? []), ...signals.passed])];
   const best = isComplete ? null : betterAttempt(goal);
   const listing = async (): Promise<string[] | null> =>
     trees && changedPaths(context, homeOf(context, goal), trees.base, trees.latest);
@@ -43,7 +45,7 @@ export async function outcomeOf(
     ...(result?.commit && { commit: result.commit }),
     ...(best && { bestAttempt: best.attempt }),
     ...(leftOut.length > 0 && { leftOut }),
-    ...(signals.passed.length > 0 && { allowedSignals: signals.passed }),
+    ...(allowedSignals.length > 0 && { allowedSignals }),
     ...(notes.length > 0 && { notes }),
   };
 }

@@ -17,8 +17,13 @@ export function filesOf(context: ControllerContext, goal: GoalState): SnapshotPl
   return {
     ...workspaceOf(context, goal),
     owner: ownerOf(context, goal),
-    coversRepository: hasOwnWorktree(context, goal),
+    coversRepository: hasOwnWorktree(context, goal) || goal.spec.backlog !== undefined,
   };
+}
+
+/** A task's work tree, whose folder is `cwd`. */
+export function taskFilesOf(context: ControllerContext, goal: GoalState, cwd: string): SnapshotPlace {
+  return { ...filesOf(context, goal), cwd, coversRepository: true };
 }
 
 /** The user's checkout. It shares its trees with the worktree, so they can be read here after that is gone. */

@@ -1,8 +1,9 @@
 // A goal's past, read from its stored states: its attempts, and each change to its files.
 import { type GoalState, roundCost, totalSpent } from "../../goal/state.ts";
+import { begunTasks, type TaskWork, taskWork } from "../../goal/tasks/queue.ts";
 import type { Trees } from "../../goal/work.ts";
 import { GoalError } from "../../protocol/errors.ts";
-import type { Attempt } from "../../protocol/types.ts";
+import type { Attempt, WorkerUsage } from "../../protocol/types.ts";
 import type { ControllerContext } from "../context.ts";
 import { homeOf } from "./places.ts";
 import { treesOf } from "./trees.ts";
@@ -20,6 +21,8 @@ export interface PastAttempt extends Omit<Attempt, "changedFiles" | "tree"> {
   /** The places in `points` of the files before it and after it. */
   before: number | undefined;
   after: number | undefined;
+  /** A task's attempt works in a tree of its own, so it has these instead. */
+  inTask?: { before: string | undefined; after?: string | undefined };
 }
 
 export interface Timeline {
@@ -48,15 +51,18 @@ function attemptBegunIn(state: GoalState, before: number | undefined): PastAttem
   };
 }
 
-/** Adds what one change of state says about the attempt that it came in or after. */
-function follow(attempt: PastAttempt, last: GoalState, state: GoalState, point: number | undefined): void {
-  const [was, is] = [totalSpent(last), totalSpent(state)];
+function addUsed(attempt: PastAttempt, was: WorkerUsage, is: WorkerUsage): void {
   const { tokens, costUsd, turns } = attempt.usage;
   attempt.usage = {
     tokens: tokens + is.tokens - was.tokens,
     costUsd: roundCost(costUsd + is.costUsd - was.costUsd),
-    turns: turns + state.turns - last.turns,
+    turns: turns + is.turns - was.turns,
   };
+}
+
+/** Adds what one change of state says about the attempt that it came in or after. */
+function follow(attempt: PastAttempt, last: GoalState, state: GoalState, point: number | undefined): void {
+  addUsed(attempt, { ...totalSpent(last), turns: last.turns }, { ...totalSpent(state), turns: state.turns });
   if (attempt.endedAt === null && state.attemptEndedAt !== null) {
     Object.assign(attempt, { endedAt: iso(state.attemptEndedAt), report: state.report, after: point });
   }
@@ -65,10 +71,34 @@ function follow(attempt: PastAttempt, last: GoalState, state: GoalState, point: 
   if (state.verdict?.attempt === attempt.attempt && !isRolledBack) attempt.verdict = state.verdict;
 }
 
+/** The same for a task's attempt, from what the goal knows of that task alone. */
+function followTask(attempt: PastAttempt, last: TaskWork, work: TaskWork): void {
+  addUsed(attempt, last.usage, work.usage);
+  if (attempt.inTask && attempt.endedAt === null && work.attemptEndedAt !== null) {
+    Object.assign(attempt, { endedAt: iso(work.attemptEndedAt), report: work.report });
+    attempt.inTask.after = work.trees?.latest;
+  }
+  if (work.verdict?.attempt === attempt.attempt) attempt.verdict = work.verdict;
+}
+
 export function timelineOf({ ports }: ControllerContext, goal: GoalState, trees: Trees | null): Timeline {
   let points: Point[] = [];
   const attempts: PastAttempt[] = [];
+  const lastOfTask = new Map<string, PastAttempt>();
   let last: GoalState | undefined;
+  const begin = (state: GoalState, point: number | undefined): void => {
+    const attempt = attemptBegunIn(state, point);
+    const [id, work] = begunTasks(state).find(([, work]) => work.attempt === state.attempts) ?? [];
+    attempts.push(attempt);
+    if (id === undefined || !work) return;
+    lastOfTask.set(id, Object.assign(attempt, { stage: id || null, inTask: { before: work.trees?.latest } }));
+  };
+  const followTasks = (before: GoalState, state: GoalState): void => {
+    for (const [id, work] of begunTasks(state)) {
+      const [attempt, was] = [lastOfTask.get(id), taskWork(before, id)];
+      if (attempt && was && was !== work) followTask(attempt, was, work);
+    }
+  };
   const add = (state: GoalState): void => {
     if (state.trees && state.trees.start !== (points[0]?.tree ?? state.trees.start)) {
       // The snapshots began again, and the earlier ones are gone.
@@ -78,8 +108,9 @@ export function timelineOf({ ports }: ControllerContext, goal: GoalState, trees:
     if (state.trees) addPoint(points, state.trees);
     const point = state.trees ? points.length - 1 : undefined;
     const current = attempts.at(-1);
-    if (last && state.attempts > last.attempts) attempts.push(attemptBegunIn(state, point));
-    else if (last && current) follow(current, last, state, point);
+    if (last && state.attempts > last.attempts) begin(state, point);
+    else if (last && state.queue?.isDelivered === false) followTasks(last, state);
+    else if (last && current && !current.inTask) follow(current, last, state, point);
     last = state;
   };
   for (const state of ports.store.statesOf(goal.key)) add(state);
@@ -114,8 +145,9 @@ export async function pointNamed(
   if (name > goal.attempts) {
     throw new GoalError("not_found", `This goal has no attempt ${name}. Its last is ${goal.attempts}.`);
   }
-  const index = name === 0 ? 0 : attempts.find(({ attempt }) => attempt === name)?.after;
-  const tree = index === undefined ? undefined : points[index]?.tree;
+  const named = attempts.find(({ attempt }) => attempt === name);
+  const index = name === 0 ? 0 : named?.after;
+  const tree = index === undefined ? named?.inTask?.after : points[index]?.tree;
   if (!tree) throw new GoalError("not_found", `Attempt ${name} has no snapshot. It still runs, or none was taken.`);
   if (await resolve(tree)) return { tree, index };
   throw new GoalError(

@@ -2,6 +2,7 @@
 import type { GoalEvent } from "../../goal/events.ts";
 import { worktreeOptions } from "../../goal/spec.ts";
 import type { GoalState } from "../../goal/state.ts";
+import { resultOf, worksInTasks } from "../../goal/tasks/queue.ts";
 import { GoalError, invalidParams } from "../../protocol/errors.ts";
 import type { Worktree } from "../../protocol/types.ts";
 import { type ControllerContext, checkoutOf, type Services, withoutCancelling } from "../context.ts";
@@ -16,7 +17,7 @@ export async function baseNamed(context: ControllerContext, name: string): Promi
   const { ports, ledger } = context;
   const other = ledger.goal?.id === name ? ledger.goal : ports.history.find(name);
   const commit = other
-    ? (other.result?.commit ?? other.startCommit)
+    ? (resultOf(other)?.commit ?? other.startCommit)
     : await ports.git.commitNamed(checkoutOf(context), name);
   if (!commit) throw invalidParams("/worktree/base", `${JSON.stringify(name)} is neither a revision nor a goal's id`);
   const tree = other?.trees?.latest;
@@ -65,8 +66,9 @@ export async function reopenWorktree(context: ControllerContext, goal: GoalState
   if (!workspace || !hasOwnWorktree(context, goal)) return [];
   const { worktrees, snapshots } = context.ports;
   const checkout = checkoutOf(context);
-  const tree = trees ? await snapshots.resolve(checkout, trees.latest) : undefined;
-  const commit = goal.result?.commit ?? startCommit ?? "HEAD";
+  const followed = worksInTasks(goal) ? goal.queue?.followed : undefined;
+  const tree = trees ? await snapshots.resolve(checkout, followed?.tree ?? trees.latest) : undefined;
+  const commit = followed?.commit ?? resultOf(goal)?.commit ?? startCommit ?? "HEAD";
   const { copy } = worktreeOptions(spec);
   const { worktree, isNew } = await worktrees.open(checkout, { branch: workspace.branch, commit, tree, copy });
   if (isNew && tree) await snapshots.restoreSecrets(filesOf(context, { ...goal, workspace: worktree }), tree);
@@ -88,7 +90,7 @@ export async function existingWorktree(context: ControllerContext, goal: GoalSta
 export async function tidyUp(services: Services, goal: GoalState | null): Promise<void> {
   const { ports, ledger } = services;
   if (!goal?.workspace || !goal.ownsWorkspace || goal.workspace.path === ledger.goal?.workspace?.path) return;
-  const accepted = goal.outcome?.accepted && goal.trees ? (goal.result ?? { tree: goal.trees.latest }) : undefined;
+  const accepted = goal.outcome?.accepted && goal.trees ? (resultOf(goal) ?? { tree: goal.trees.latest }) : undefined;
   // A branch that the user named, as a backlog's is, stays even if the goal made it.
   const options = { deleteBranch: goal.ownsBranch && goal.workspace.branch === `goal/${goal.key}`, accepted };
   await orElse(ports, ports.worktrees.remove(checkoutOf(withoutCancelling(services)), goal.workspace, options), null);

@@ -76,7 +76,7 @@ export interface LimitsSpec {
    */
   deadline?: string | null;
   /**
-   * Attempts; in a staged mode, for each stage.
+   * Attempts; in a staged mode, for each stage or task. A backlog's default is 10.
    */
   attempts?: number | null;
   /**
@@ -113,7 +113,7 @@ export interface Limits {
    */
   deadline: string | null;
   /**
-   * Attempts; in a staged mode, for each stage.
+   * Attempts; in a staged mode, for each stage or task. A backlog's default is 10.
    */
   attempts: number | null;
   /**
@@ -297,6 +297,10 @@ export interface PipelineSpec {
    * Run the checks, or the project's build, lint and tests.
    */
   qa?: boolean;
+  /**
+   * Wait for the user once the plan is agreed. The goal stops as `needs_input` with the plan in its reason, and the plan stage is `blocked`. A plain goal/resume approves the plan; one with a `message` sends it back to the planner.
+   */
+  approvePlan?: boolean;
 }
 /**
  * The pipeline options in force.
@@ -326,24 +330,76 @@ export interface Pipeline {
    * Run the checks, or the project's build, lint and tests.
    */
   qa: boolean;
+  /**
+   * Wait for the user once the plan is agreed. The goal stops as `needs_input` with the plan in its reason, and the plan stage is `blocked`. A plain goal/resume approves the plan; one with a `message` sends it back to the planner.
+   */
+  approvePlan?: boolean;
 }
 /**
  * Options of the backlog mode.
  */
 export interface BacklogSpec {
   /**
-   * The backlog, relative to the workspace.
+   * The task file, relative to the workspace. Default: prd.json, unless `tasks` is given.
    */
   file?: string;
+  /**
+   * The tasks of a backlog that has no file. Only at creation; goal/enqueue adds more.
+   *
+   * @minItems 1
+   * @maxItems 2000
+   */
+  tasks?: Task[];
+  /**
+   * The most tasks that are worked at once.
+   */
+  maxParallel?: number;
 }
 /**
- * The backlog options in force.
+ * One piece of a backlog. It is worked and verified by itself, and lands as one commit.
+ */
+export interface Task {
+  /**
+   * Unique in the backlog.
+   */
+  id: string;
+  /**
+   * What to do. Its first line names the commit.
+   */
+  title: string;
+  /**
+   * More for the worker and the evaluator.
+   */
+  description?: string;
+  /**
+   * What must be true of this task, beside the goal's checks. A criterion's `check` is a shell command.
+   *
+   * @maxItems 200
+   */
+  criteria?: (string | CriterionSpec)[];
+  /**
+   * The ids of the tasks that must land first.
+   *
+   * @maxItems 2000
+   */
+  dependsOn?: string[];
+  /**
+   * This task's share. Once it is used up, the task is set aside. The goal's budget holds as well.
+   */
+  limits?: LimitsSpec;
+}
+/**
+ * The backlog options in force. Its tasks are in the goal's `stages`.
  */
 export interface Backlog {
   /**
-   * The backlog, relative to the workspace.
+   * The task file, relative to the workspace. Absent if the backlog has none.
    */
-  file: string;
+  file?: string;
+  /**
+   * The most tasks that are worked at once.
+   */
+  maxParallel: number;
 }
 /**
  * What a goal is asked to do.
@@ -708,11 +764,11 @@ export interface LeftOut {
   why: "secret" | "huge" | "repository" | "dependencies";
 }
 /**
- * One stage of a staged goal.
+ * One stage of a pipeline, or one task of a backlog.
  */
 export interface Stage {
   /**
-   * plan, execute, verify, qa, or a story's id.
+   * plan, execute, verify, qa, or a task's id.
    */
   id: string;
   /**
@@ -720,13 +776,78 @@ export interface Stage {
    */
   title: string;
   /**
-   * Where the stage stands.
+   * Where it stands. Several tasks may be `active`. `blocked` is a task that was set aside, or a plan that waits for approval.
    */
-  state: "pending" | "active" | "complete" | "skipped";
+  state: "pending" | "active" | "complete" | "skipped" | "blocked";
   /**
-   * Attempts begun in this stage.
+   * Attempts begun in it.
    */
   attempts: number;
+  /**
+   * What a task's attempts and verifications have spent. Absent before it starts.
+   */
+  usage?: WorkerUsage;
+  /**
+   * The commit that a task landed as. Absent if it changed nothing, or was done before the goal.
+   */
+  commit?: string;
+  /**
+   * Why it is `blocked`, or was skipped without being asked for.
+   */
+  reason?: Reason;
+  /**
+   * The snapshot that keeps the work of a task that was set aside or skipped. goal/diff takes it.
+   */
+  tree?: string;
+  /**
+   * The tasks that must land first.
+   */
+  dependsOn?: string[];
+  /**
+   * In a team's `execute` stage, the plan's tasks.
+   */
+  tasks?: TaskStage[];
+}
+/**
+ * One task of a team. It has a stage's fields.
+ */
+export interface TaskStage {
+  /**
+   * The task's id.
+   */
+  id: string;
+  /**
+   * For people.
+   */
+  title: string;
+  /**
+   * Where it stands. Several tasks may be `active`. `blocked` is a task that was set aside, or a plan that waits for approval.
+   */
+  state: "pending" | "active" | "complete" | "skipped" | "blocked";
+  /**
+   * Attempts begun in it.
+   */
+  attempts: number;
+  /**
+   * What a task's attempts and verifications have spent. Absent before it starts.
+   */
+  usage?: WorkerUsage;
+  /**
+   * The commit that a task landed as. Absent if it changed nothing, or was done before the goal.
+   */
+  commit?: string;
+  /**
+   * Why it is `blocked`, or was skipped without being asked for.
+   */
+  reason?: Reason;
+  /**
+   * The snapshot that keeps the work of a task that was set aside or skipped. goal/diff takes it.
+   */
+  tree?: string;
+  /**
+   * The tasks that must land first.
+   */
+  dependsOn?: string[];
 }
 /**
  * A goal's git worktree.
@@ -1426,6 +1547,10 @@ export interface ArtifactsResult {
    * The number of the session's latest numbered notification.
    */
   seq: number;
+  /**
+   * A pipeline's plan and its tasks, as one Markdown text.
+   */
+  plan?: string;
 }
 /**
  * Params of goal/updated.
@@ -1702,10 +1827,10 @@ export interface Methods {
     result: EventsResult;
   };
   /**
-   * Skip the active stage, on record.
+   * Skip the active stage or a task, on record. Tasks that depend on it are skipped too.
    */
   "goal/skip": {
-    params: GoalParams;
+    params: SkipParams;
     result: GoalResult;
   };
   /**
@@ -1785,6 +1910,26 @@ export interface Methods {
     params: LogParams;
     result: LogResult;
   };
+  /**
+   * Add tasks to an unfinished backlog. A stopped goal stays stopped. Sending the same task again adds nothing.
+   */
+  "goal/enqueue": {
+    params: EnqueueParams;
+    result: GoalResult;
+  };
+}
+/**
+ * Params of goal/skip.
+ */
+export interface SkipParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * The task to skip. Default: a pipeline's active stage; in a backlog the first task that is active, else set aside, else pending.
+   */
+  taskId?: string;
 }
 /**
  * Params of goal/attempts.
@@ -2235,6 +2380,22 @@ export interface Activity {
   count?: number;
 }
 /**
+ * Params of goal/enqueue.
+ */
+export interface EnqueueParams {
+  /**
+   * Refuse with `stale` unless this is the current goal.
+   */
+  goalId?: string;
+  /**
+   * The tasks to add. They may depend on each other, and on those that the backlog has.
+   *
+   * @minItems 1
+   * @maxItems 2000
+   */
+  tasks: Task[];
+}
+/**
  * What `goalctl serve` and a socket ask of their host.
  */
 export interface HostMethods {
@@ -2339,11 +2500,11 @@ export interface Story {
   /**
    * Unique in the file.
    */
-  id: string | number;
+  id?: string | number;
   /**
    * One line.
    */
-  title: string;
+  title?: string;
   /**
    * What to build.
    */
@@ -2355,9 +2516,9 @@ export interface Story {
    */
   acceptanceCriteria?: string[];
   /**
-   * Lowest first. Without one, last.
+   * Lowest first; also `P1`, `high` and the like. Without one, last.
    */
-  priority?: number;
+  priority?: number | string;
   /**
    * Set by the controller once the story is verified.
    */
@@ -2366,16 +2527,20 @@ export interface Story {
    * For the worker.
    */
   notes?: string | null;
+  /**
+   * The ids of the stories that must land first.
+   */
+  dependsOn?: (string | number)[];
   [k: string]: unknown;
 }
 /**
- * A backlog in ralph's prd.json format. Other keys are kept as they are.
+ * A backlog in ralph's prd.json format. Other keys are kept as they are. docs/tasks.md lists the other shapes that are read.
  */
 export interface BacklogFile {
   /**
-   * The branch to commit on.
+   * The branch that follows the commits. Without one, the goal gets a worktree and a branch of its own.
    */
-  branchName: string;
+  branchName?: string;
   /**
    * The stories.
    *

@@ -348,7 +348,7 @@ validate29.errors = vErrors;
 return errors === 0;
 }
 
-const schema13 = {"description":"Limits to set. null is no limit.","type":"object","properties":{"tokens":{"description":"Input, output and cache-write tokens over all roles.","type":["integer","null"],"minimum":1,"default":null},"costUsd":{"description":"Cost in US dollars over all roles.","type":["number","null"],"exclusiveMinimum":0,"default":25},"deadline":{"description":"An ISO time with a zone. It keeps running during a pause.","type":["string","null"],"pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:\\d\\d)$","default":null},"attempts":{"description":"Attempts; in a staged mode, for each stage.","type":["integer","null"],"minimum":1,"default":50},"turns":{"description":"Model requests over all roles.","type":["integer","null"],"minimum":1,"default":2000},"noProgress":{"description":"Attempts in a row without progress.","type":["integer","null"],"minimum":1,"default":3},"idleSec":{"description":"Seconds without output before the watchdog acts.","type":["number","null"],"exclusiveMinimum":0,"default":900},"toolSec":{"description":"The longest that one tool call may run, in seconds.","type":["number","null"],"exclusiveMinimum":0,"default":3600}},"additionalProperties":false};
+const schema13 = {"description":"Limits to set. null is no limit.","type":"object","properties":{"tokens":{"description":"Input, output and cache-write tokens over all roles.","type":["integer","null"],"minimum":1,"default":null},"costUsd":{"description":"Cost in US dollars over all roles.","type":["number","null"],"exclusiveMinimum":0,"default":25},"deadline":{"description":"An ISO time with a zone. It keeps running during a pause.","type":["string","null"],"pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:\\d\\d)$","default":null},"attempts":{"description":"Attempts; in a staged mode, for each stage or task. A backlog's default is 10.","type":["integer","null"],"minimum":1,"default":50},"turns":{"description":"Model requests over all roles.","type":["integer","null"],"minimum":1,"default":2000},"noProgress":{"description":"Attempts in a row without progress.","type":["integer","null"],"minimum":1,"default":3},"idleSec":{"description":"Seconds without output before the watchdog acts.","type":["number","null"],"exclusiveMinimum":0,"default":900},"toolSec":{"description":"The longest that one tool call may run, in seconds.","type":["number","null"],"exclusiveMinimum":0,"default":3600}},"additionalProperties":false};
 const pattern6 = new RegExp("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:\\d\\d)$", "u");
 
 function validate31(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
@@ -856,7 +856,7 @@ validate39.errors = vErrors;
 return errors === 0;
 }
 
-const schema18 = {"description":"Options of the pipeline mode.","type":"object","properties":{"planning":{"description":"`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan.","enum":["ralplan","direct",false],"default":"ralplan"},"deliberate":{"description":"Add a pre-mortem and a fuller test plan.","type":"boolean","default":false},"execution":{"description":"One worker, or a team that takes independent tasks in parallel.","enum":["solo","team"],"default":"solo"},"maxParallel":{"description":"The most workers that a team runs at once.","type":"integer","minimum":1,"maximum":16,"default":3},"verification":{"description":"The review against the plan, or false.","if":{"type":"object"},"then":{"$ref":"#/definitions/ReviewSpec"},"else":{"const":false}},"qa":{"description":"Run the checks, or the project's build, lint and tests.","type":"boolean","default":true}},"additionalProperties":false};
+const schema18 = {"description":"Options of the pipeline mode.","type":"object","properties":{"planning":{"description":"`ralplan`: an architect and a critic review the plan. `direct`: nobody does. false: no plan.","enum":["ralplan","direct",false],"default":"ralplan"},"deliberate":{"description":"Add a pre-mortem and a fuller test plan.","type":"boolean","default":false},"execution":{"description":"One worker, or a team that takes independent tasks in parallel.","enum":["solo","team"],"default":"solo"},"maxParallel":{"description":"The most workers that a team runs at once.","type":"integer","minimum":1,"maximum":16,"default":3},"verification":{"description":"The review against the plan, or false.","if":{"type":"object"},"then":{"$ref":"#/definitions/ReviewSpec"},"else":{"const":false}},"qa":{"description":"Run the checks, or the project's build, lint and tests.","type":"boolean","default":true},"approvePlan":{"description":"Wait for the user once the plan is agreed. The goal stops as `needs_input` with the plan in its reason, and the plan stage is `blocked`. A plain goal/resume approves the plan; one with a `message` sends it back to the planner.","type":"boolean","default":false}},"additionalProperties":false};
 const schema19 = {"description":"Options of the verify stage.","type":"object","properties":{"engine":{"description":"The review-and-fix cycle.","enum":["ralph"]},"maxIterations":{"description":"Rounds of fixes before the goal is blocked.","type":"integer","minimum":1,"default":10}},"additionalProperties":false};
 
 function validate42(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
@@ -925,7 +925,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!((((((key0 === "planning") || (key0 === "deliberate")) || (key0 === "execution")) || (key0 === "maxParallel")) || (key0 === "verification")) || (key0 === "qa"))){
+if(!(((((((key0 === "planning") || (key0 === "deliberate")) || (key0 === "execution")) || (key0 === "maxParallel")) || (key0 === "verification")) || (key0 === "qa")) || (key0 === "approvePlan"))){
 validate41.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -1073,6 +1073,19 @@ var valid0 = _errs14 === errors;
 else {
 var valid0 = true;
 }
+if(valid0){
+if(data.approvePlan !== undefined){
+const _errs16 = errors;
+if(typeof data.approvePlan !== "boolean"){
+validate41.errors = [{instancePath:instancePath+"/approvePlan",schemaPath:"#/properties/approvePlan/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs16 === errors;
+}
+else {
+var valid0 = true;
+}
+}
 }
 }
 }
@@ -1089,7 +1102,298 @@ validate41.errors = vErrors;
 return errors === 0;
 }
 
-const schema20 = {"description":"Options of the backlog mode.","type":"object","properties":{"file":{"description":"The backlog, relative to the workspace.","type":"string","minLength":1,"maxLength":4096,"pattern":"^[^\\u0000]*$","default":"prd.json"}},"additionalProperties":false};
+const schema20 = {"description":"Options of the backlog mode.","type":"object","properties":{"file":{"description":"The task file, relative to the workspace. Default: prd.json, unless `tasks` is given.","type":"string","minLength":1,"maxLength":4096,"pattern":"^[^\\u0000]*$"},"tasks":{"description":"The tasks of a backlog that has no file. Only at creation; goal/enqueue adds more.","type":"array","items":{"$ref":"#/definitions/Task"},"minItems":1,"maxItems":2000},"maxParallel":{"description":"The most tasks that are worked at once.","type":"integer","minimum":1,"maximum":16,"default":1}},"additionalProperties":false};
+const schema21 = {"description":"One piece of a backlog. It is worked and verified by itself, and lands as one commit.","type":"object","properties":{"id":{"description":"Unique in the backlog.","type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"title":{"description":"What to do. Its first line names the commit.","type":"string","maxLength":100000,"pattern":"\\S"},"description":{"description":"More for the worker and the evaluator.","type":"string","maxLength":100000},"criteria":{"description":"What must be true of this task, beside the goal's checks. A criterion's `check` is a shell command.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"dependsOn":{"description":"The ids of the tasks that must land first.","type":"array","items":{"description":"A task's id.","type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"maxItems":2000},"limits":{"description":"This task's share. Once it is used up, the task is set aside. The goal's budget holds as well.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]}},"required":["id","title"],"additionalProperties":false};
+
+function validate46(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if(((data.id === undefined) && (missing0 = "id")) || ((data.title === undefined) && (missing0 = "title"))){
+validate46.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!((((((key0 === "id") || (key0 === "title")) || (key0 === "description")) || (key0 === "criteria")) || (key0 === "dependsOn")) || (key0 === "limits"))){
+validate46.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.id !== undefined){
+let data0 = data.id;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate46.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+else {
+if(func2(data0) < 1){
+validate46.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/minLength",keyword:"minLength",params:{limit: 1}}];
+return false;
+}
+else {
+if(!pattern2.test(data0)){
+validate46.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
+return false;
+}
+}
+}
+}
+else {
+validate46.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.title !== undefined){
+let data1 = data.title;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100000){
+validate46.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+return false;
+}
+else {
+if(!pattern0.test(data1)){
+validate46.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate46.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.description !== undefined){
+let data2 = data.description;
+const _errs6 = errors;
+if(errors === _errs6){
+if(typeof data2 === "string"){
+if(func2(data2) > 100000){
+validate46.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+return false;
+}
+}
+else {
+validate46.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.criteria !== undefined){
+let data3 = data.criteria;
+const _errs8 = errors;
+if(errors === _errs8){
+if(Array.isArray(data3)){
+if(data3.length > 200){
+validate46.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+return false;
+}
+else {
+var valid1 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+let data4 = data3[i0];
+const _errs10 = errors;
+const _errs11 = errors;
+let valid2 = true;
+const _errs12 = errors;
+if(typeof data4 !== "string"){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+var _valid0 = _errs12 === errors;
+errors = _errs11;
+if(vErrors !== null){
+if(_errs11){
+vErrors.length = _errs11;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause0;
+if(_valid0){
+const _errs14 = errors;
+if(errors === _errs14){
+if(typeof data4 === "string"){
+if(func2(data4) > 20000){
+validate46.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern0.test(data4)){
+validate46.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate46.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var _valid0 = _errs14 === errors;
+valid2 = _valid0;
+ifClause0 = "then";
+}
+else {
+const _errs16 = errors;
+if(!(validate27(data4, {instancePath:instancePath+"/criteria/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate27.errors : vErrors.concat(validate27.errors);
+errors = vErrors.length;
+}
+var _valid0 = _errs16 === errors;
+valid2 = _valid0;
+ifClause0 = "else";
+}
+if(!valid2){
+const err1 = {instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/if",keyword:"if",params:{failingKeyword: ifClause0}};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+validate46.errors = vErrors;
+return false;
+}
+var valid1 = _errs10 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+else {
+validate46.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs8 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.dependsOn !== undefined){
+let data5 = data.dependsOn;
+const _errs17 = errors;
+if(errors === _errs17){
+if(Array.isArray(data5)){
+if(data5.length > 2000){
+validate46.errors = [{instancePath:instancePath+"/dependsOn",schemaPath:"#/properties/dependsOn/maxItems",keyword:"maxItems",params:{limit: 2000}}];
+return false;
+}
+else {
+var valid3 = true;
+const len1 = data5.length;
+for(let i1=0; i1<len1; i1++){
+let data6 = data5[i1];
+const _errs19 = errors;
+if(errors === _errs19){
+if(typeof data6 === "string"){
+if(func2(data6) > 100){
+validate46.errors = [{instancePath:instancePath+"/dependsOn/" + i1,schemaPath:"#/properties/dependsOn/items/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+else {
+if(func2(data6) < 1){
+validate46.errors = [{instancePath:instancePath+"/dependsOn/" + i1,schemaPath:"#/properties/dependsOn/items/minLength",keyword:"minLength",params:{limit: 1}}];
+return false;
+}
+else {
+if(!pattern2.test(data6)){
+validate46.errors = [{instancePath:instancePath+"/dependsOn/" + i1,schemaPath:"#/properties/dependsOn/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
+return false;
+}
+}
+}
+}
+else {
+validate46.errors = [{instancePath:instancePath+"/dependsOn/" + i1,schemaPath:"#/properties/dependsOn/items/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid3 = _errs19 === errors;
+if(!valid3){
+break;
+}
+}
+}
+}
+else {
+validate46.errors = [{instancePath:instancePath+"/dependsOn",schemaPath:"#/properties/dependsOn/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs17 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limits !== undefined){
+const _errs21 = errors;
+if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
+vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+errors = vErrors.length;
+}
+var valid0 = _errs21 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+}
+}
+}
+}
+else {
+validate46.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate46.errors = vErrors;
+return errors === 0;
+}
+
 
 function validate45(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -1098,7 +1402,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(key0 === "file")){
+if(!(((key0 === "file") || (key0 === "tasks")) || (key0 === "maxParallel"))){
 validate45.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -1132,6 +1436,81 @@ validate45.errors = [{instancePath:instancePath+"/file",schemaPath:"#/properties
 return false;
 }
 }
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.tasks !== undefined){
+let data1 = data.tasks;
+const _errs4 = errors;
+if(errors === _errs4){
+if(Array.isArray(data1)){
+if(data1.length > 2000){
+validate45.errors = [{instancePath:instancePath+"/tasks",schemaPath:"#/properties/tasks/maxItems",keyword:"maxItems",params:{limit: 2000}}];
+return false;
+}
+else {
+if(data1.length < 1){
+validate45.errors = [{instancePath:instancePath+"/tasks",schemaPath:"#/properties/tasks/minItems",keyword:"minItems",params:{limit: 1}}];
+return false;
+}
+else {
+var valid1 = true;
+const len0 = data1.length;
+for(let i0=0; i0<len0; i0++){
+const _errs6 = errors;
+if(!(validate46(data1[i0], {instancePath:instancePath+"/tasks/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate46.errors : vErrors.concat(validate46.errors);
+errors = vErrors.length;
+}
+var valid1 = _errs6 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+}
+else {
+validate45.errors = [{instancePath:instancePath+"/tasks",schemaPath:"#/properties/tasks/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.maxParallel !== undefined){
+let data3 = data.maxParallel;
+const _errs7 = errors;
+if(!(((typeof data3 == "number") && (!(data3 % 1) && !isNaN(data3))) && (isFinite(data3)))){
+validate45.errors = [{instancePath:instancePath+"/maxParallel",schemaPath:"#/properties/maxParallel/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs7){
+if((typeof data3 == "number") && (isFinite(data3))){
+if(data3 > 16 || isNaN(data3)){
+validate45.errors = [{instancePath:instancePath+"/maxParallel",schemaPath:"#/properties/maxParallel/maximum",keyword:"maximum",params:{comparison: "<=", limit: 16}}];
+return false;
+}
+else {
+if(data3 < 1 || isNaN(data3)){
+validate45.errors = [{instancePath:instancePath+"/maxParallel",schemaPath:"#/properties/maxParallel/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+}
+var valid0 = _errs7 === errors;
+}
+else {
+var valid0 = true;
+}
+}
 }
 }
 }
@@ -1144,24 +1523,24 @@ validate45.errors = vErrors;
 return errors === 0;
 }
 
-const schema21 = {"description":"An image, in Pi's own shape.","type":"object","properties":{"type":{"description":"Always `image`.","enum":["image"]},"data":{"description":"Its bytes, in base64.","type":"string","minLength":1,"maxLength":4000000,"pattern":"^[A-Za-z0-9+/]*={0,2}$"},"mimeType":{"description":"Its format.","enum":["image/png","image/jpeg","image/gif","image/webp"]}},"required":["type","data","mimeType"],"additionalProperties":false};
-const pattern14 = new RegExp("^[A-Za-z0-9+/]*={0,2}$", "u");
+const schema22 = {"description":"An image, in Pi's own shape.","type":"object","properties":{"type":{"description":"Always `image`.","enum":["image"]},"data":{"description":"Its bytes, in base64.","type":"string","minLength":1,"maxLength":4000000,"pattern":"^[A-Za-z0-9+/]*={0,2}$"},"mimeType":{"description":"Its format.","enum":["image/png","image/jpeg","image/gif","image/webp"]}},"required":["type","data","mimeType"],"additionalProperties":false};
+const pattern18 = new RegExp("^[A-Za-z0-9+/]*={0,2}$", "u");
 
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate51(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((((data.type === undefined) && (missing0 = "type")) || ((data.data === undefined) && (missing0 = "data"))) || ((data.mimeType === undefined) && (missing0 = "mimeType"))){
-validate47.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+validate51.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!(((key0 === "type") || (key0 === "data")) || (key0 === "mimeType"))){
-validate47.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate51.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -1170,7 +1549,7 @@ if(_errs1 === errors){
 if(data.type !== undefined){
 const _errs2 = errors;
 if(!(data.type === "image")){
-validate47.errors = [{instancePath:instancePath+"/type",schemaPath:"#/properties/type/enum",keyword:"enum",params:{allowedValues: schema21.properties.type.enum}}];
+validate51.errors = [{instancePath:instancePath+"/type",schemaPath:"#/properties/type/enum",keyword:"enum",params:{allowedValues: schema22.properties.type.enum}}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -1185,24 +1564,24 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(typeof data1 === "string"){
 if(func2(data1) > 4000000){
-validate47.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/maxLength",keyword:"maxLength",params:{limit: 4000000}}];
+validate51.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/maxLength",keyword:"maxLength",params:{limit: 4000000}}];
 return false;
 }
 else {
 if(func2(data1) < 1){
-validate47.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/minLength",keyword:"minLength",params:{limit: 1}}];
+validate51.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
-if(!pattern14.test(data1)){
-validate47.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/pattern",keyword:"pattern",params:{pattern: "^[A-Za-z0-9+/]*={0,2}$"}}];
+if(!pattern18.test(data1)){
+validate51.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/pattern",keyword:"pattern",params:{pattern: "^[A-Za-z0-9+/]*={0,2}$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate47.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/type",keyword:"type",params:{type: "string"}}];
+validate51.errors = [{instancePath:instancePath+"/data",schemaPath:"#/properties/data/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1216,7 +1595,7 @@ if(data.mimeType !== undefined){
 let data2 = data.mimeType;
 const _errs5 = errors;
 if(!((((data2 === "image/png") || (data2 === "image/jpeg")) || (data2 === "image/gif")) || (data2 === "image/webp"))){
-validate47.errors = [{instancePath:instancePath+"/mimeType",schemaPath:"#/properties/mimeType/enum",keyword:"enum",params:{allowedValues: schema21.properties.mimeType.enum}}];
+validate51.errors = [{instancePath:instancePath+"/mimeType",schemaPath:"#/properties/mimeType/enum",keyword:"enum",params:{allowedValues: schema22.properties.mimeType.enum}}];
 return false;
 }
 var valid0 = _errs5 === errors;
@@ -1230,11 +1609,11 @@ var valid0 = true;
 }
 }
 else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate51.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate47.errors = vErrors;
+validate51.errors = vErrors;
 return errors === 0;
 }
 
@@ -1773,8 +2152,8 @@ var valid11 = true;
 const len2 = data18.length;
 for(let i2=0; i2<len2; i2++){
 const _errs54 = errors;
-if(!(validate47(data18[i2], {instancePath:instancePath+"/images/" + i2,parentData:data18,parentDataProperty:i2,rootData}))){
-vErrors = vErrors === null ? validate47.errors : vErrors.concat(validate47.errors);
+if(!(validate51(data18[i2], {instancePath:instancePath+"/images/" + i2,parentData:data18,parentDataProperty:i2,rootData}))){
+vErrors = vErrors === null ? validate51.errors : vErrors.concat(validate51.errors);
 errors = vErrors.length;
 }
 var valid11 = _errs54 === errors;
@@ -1822,10 +2201,10 @@ validate26.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/get"] = validate49;
-const schema22 = {"description":"Params of a method that only names the goal.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
+exports["goal/get"] = validate53;
+const schema23 = {"description":"Params of a method that only names the goal.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
 
-function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate53(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -1833,7 +2212,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate53.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -1845,12 +2224,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1858,26 +2237,26 @@ return false;
 }
 }
 else {
-validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate53.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate49.errors = vErrors;
+validate53.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/update"] = validate50;
-const schema23 = {"description":"Params of goal/update. `limits` merges by key; other fields replace.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false}},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"}},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"ifRevision":{"description":"Refuse with `stale` unless this is the current revision.","type":"integer"},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
+exports["goal/update"] = validate54;
+const schema24 = {"description":"Params of goal/update. `limits` merges by key; other fields replace.","type":"object","properties":{"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false}},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"}},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"ifRevision":{"description":"Refuse with `stale` unless this is the current revision.","type":"integer"},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
 
-function validate50(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate54(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(func4.call(schema23.properties, key0))){
-validate50.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+if(!(func4.call(schema24.properties, key0))){
+validate54.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -1889,18 +2268,18 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100000){
-validate50.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate54.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 else {
 if(!pattern0.test(data0)){
-validate50.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate54.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate50.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
+validate54.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1916,7 +2295,7 @@ const _errs4 = errors;
 if(errors === _errs4){
 if(Array.isArray(data1)){
 if(data1.length > 200){
-validate50.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate54.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -1954,18 +2333,18 @@ const _errs10 = errors;
 if(errors === _errs10){
 if(typeof data2 === "string"){
 if(func2(data2) > 20000){
-validate50.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate54.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern0.test(data2)){
-validate50.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate54.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate50.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+validate54.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -1992,7 +2371,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate50.errors = vErrors;
+validate54.errors = vErrors;
 return false;
 }
 var valid1 = _errs6 === errors;
@@ -2003,7 +2382,7 @@ break;
 }
 }
 else {
-validate50.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+validate54.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -2019,7 +2398,7 @@ const _errs13 = errors;
 if(errors === _errs13){
 if(Array.isArray(data3)){
 if(data3.length > 200){
-validate50.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate54.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -2031,24 +2410,24 @@ const _errs15 = errors;
 if(errors === _errs15){
 if(typeof data4 === "string"){
 if(func2(data4) > 1000){
-validate50.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
+validate54.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
 return false;
 }
 else {
 if(func2(data4) < 1){
-validate50.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
+validate54.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data4)){
-validate50.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate54.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate50.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
+validate54.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2060,7 +2439,7 @@ break;
 }
 }
 else {
-validate50.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
+validate54.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -2122,7 +2501,7 @@ ifClause1 = "then";
 else {
 const _errs24 = errors;
 if(false !== data6){
-validate50.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
+validate54.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
 return false;
 }
 var _valid1 = _errs24 === errors;
@@ -2138,7 +2517,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate50.errors = vErrors;
+validate54.errors = vErrors;
 return false;
 }
 var valid0 = _errs19 === errors;
@@ -2199,7 +2578,7 @@ ifClause2 = "then";
 else {
 const _errs32 = errors;
 if(typeof data8 !== "boolean"){
-validate50.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
+validate54.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var _valid2 = _errs32 === errors;
@@ -2215,7 +2594,7 @@ else {
 vErrors.push(err5);
 }
 errors++;
-validate50.errors = vErrors;
+validate54.errors = vErrors;
 return false;
 }
 var valid0 = _errs27 === errors;
@@ -2254,12 +2633,12 @@ const _errs38 = errors;
 if(errors === _errs38){
 if(typeof data11 === "string"){
 if(func2(data11) > 100){
-validate50.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate54.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate50.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate54.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2273,7 +2652,7 @@ if(data.ifRevision !== undefined){
 let data12 = data.ifRevision;
 const _errs40 = errors;
 if(!(((typeof data12 == "number") && (!(data12 % 1) && !isNaN(data12))) && (isFinite(data12)))){
-validate50.errors = [{instancePath:instancePath+"/ifRevision",schemaPath:"#/properties/ifRevision/type",keyword:"type",params:{type: "integer"}}];
+validate54.errors = [{instancePath:instancePath+"/ifRevision",schemaPath:"#/properties/ifRevision/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 var valid0 = _errs40 === errors;
@@ -2285,7 +2664,7 @@ if(valid0){
 if(data.allowTestChanges !== undefined){
 const _errs42 = errors;
 if(typeof data.allowTestChanges !== "boolean"){
-validate50.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
+validate54.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs42 === errors;
@@ -2300,18 +2679,18 @@ const _errs44 = errors;
 if(errors === _errs44){
 if(typeof data14 === "string"){
 if(func2(data14) > 2000){
-validate50.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+validate54.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
 return false;
 }
 else {
 if(!pattern4.test(data14)){
-validate50.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate54.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate50.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
+validate54.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2327,18 +2706,18 @@ const _errs46 = errors;
 if(errors === _errs46){
 if(typeof data15 === "string"){
 if(func2(data15) > 20000){
-validate50.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate54.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern4.test(data15)){
-validate50.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate54.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate50.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+validate54.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2363,17 +2742,17 @@ var valid0 = true;
 }
 }
 else {
-validate50.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate54.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate50.errors = vErrors;
+validate54.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/pause"] = validate49;
+exports["goal/pause"] = validate53;
 
-function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate53(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -2381,7 +2760,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(key0 === "goalId")){
-validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate53.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -2393,12 +2772,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -2406,324 +2785,16 @@ return false;
 }
 }
 else {
-validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate53.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate49.errors = vErrors;
+validate53.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/resume"] = validate58;
-const schema24 = {"description":"Params of goal/resume.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"},"allowSignal":{"description":"Let the integrity signal of the last verdict pass.","type":"boolean"}},"additionalProperties":false};
-
-function validate58(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!((((key0 === "goalId") || (key0 === "limits")) || (key0 === "message")) || (key0 === "allowSignal"))){
-validate58.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate58.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate58.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.limits !== undefined){
-const _errs4 = errors;
-if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
-vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
-errors = vErrors.length;
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.message !== undefined){
-let data2 = data.message;
-const _errs6 = errors;
-if(errors === _errs6){
-if(typeof data2 === "string"){
-if(func2(data2) > 100000){
-validate58.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
-return false;
-}
-else {
-if(!pattern0.test(data2)){
-validate58.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate58.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs6 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.allowSignal !== undefined){
-const _errs8 = errors;
-if(typeof data.allowSignal !== "boolean"){
-validate58.errors = [{instancePath:instancePath+"/allowSignal",schemaPath:"#/properties/allowSignal/type",keyword:"type",params:{type: "boolean"}}];
-return false;
-}
-var valid0 = _errs8 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-}
-}
-else {
-validate58.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate58.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/steer"] = validate60;
-const schema25 = {"description":"Params of goal/steer.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"},"images":{"description":"Shown to whoever works on the goal. A goal holds up to 20, of 16,000,000 base64 characters in all.","type":"array","items":{"$ref":"#/definitions/Image"},"maxItems":20}},"required":["message"],"additionalProperties":false};
-
-function validate60(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-let missing0;
-if((data.message === undefined) && (missing0 = "message")){
-validate60.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
-return false;
-}
-else {
-const _errs1 = errors;
-for(const key0 in data){
-if(!(((key0 === "goalId") || (key0 === "message")) || (key0 === "images"))){
-validate60.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate60.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate60.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.message !== undefined){
-let data1 = data.message;
-const _errs4 = errors;
-if(errors === _errs4){
-if(typeof data1 === "string"){
-if(func2(data1) > 100000){
-validate60.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
-return false;
-}
-else {
-if(!pattern0.test(data1)){
-validate60.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate60.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.images !== undefined){
-let data2 = data.images;
-const _errs6 = errors;
-if(errors === _errs6){
-if(Array.isArray(data2)){
-if(data2.length > 20){
-validate60.errors = [{instancePath:instancePath+"/images",schemaPath:"#/properties/images/maxItems",keyword:"maxItems",params:{limit: 20}}];
-return false;
-}
-else {
-var valid1 = true;
-const len0 = data2.length;
-for(let i0=0; i0<len0; i0++){
-const _errs8 = errors;
-if(!(validate47(data2[i0], {instancePath:instancePath+"/images/" + i0,parentData:data2,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate47.errors : vErrors.concat(validate47.errors);
-errors = vErrors.length;
-}
-var valid1 = _errs8 === errors;
-if(!valid1){
-break;
-}
-}
-}
-}
-else {
-validate60.errors = [{instancePath:instancePath+"/images",schemaPath:"#/properties/images/type",keyword:"type",params:{type: "array"}}];
-return false;
-}
-}
-var valid0 = _errs6 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-}
-}
-else {
-validate60.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate60.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/complete"] = validate49;
-
-function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate49.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/clear"] = validate49;
-
-function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate49.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/wait"] = validate62;
-const schema26 = {"description":"Params of goal/wait.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"timeoutMs":{"description":"Answer after this long at the latest.","type":"number","minimum":0}},"additionalProperties":false};
+exports["goal/resume"] = validate62;
+const schema25 = {"description":"Params of goal/resume.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"},"allowSignal":{"description":"Let the integrity signal of the last verdict pass.","type":"boolean"}},"additionalProperties":false};
 
 function validate62(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -2732,7 +2803,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!((key0 === "goalId") || (key0 === "timeoutMs"))){
+if(!((((key0 === "goalId") || (key0 === "limits")) || (key0 === "message")) || (key0 === "allowSignal"))){
 validate62.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -2760,25 +2831,57 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.timeoutMs !== undefined){
-let data1 = data.timeoutMs;
+if(data.limits !== undefined){
 const _errs4 = errors;
-if(errors === _errs4){
-if((typeof data1 == "number") && (isFinite(data1))){
-if(data1 < 0 || isNaN(data1)){
-validate62.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
-return false;
-}
-}
-else {
-validate62.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/type",keyword:"type",params:{type: "number"}}];
-return false;
-}
+if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
+vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+errors = vErrors.length;
 }
 var valid0 = _errs4 === errors;
 }
 else {
 var valid0 = true;
+}
+if(valid0){
+if(data.message !== undefined){
+let data2 = data.message;
+const _errs6 = errors;
+if(errors === _errs6){
+if(typeof data2 === "string"){
+if(func2(data2) > 100000){
+validate62.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+return false;
+}
+else {
+if(!pattern0.test(data2)){
+validate62.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate62.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.allowSignal !== undefined){
+const _errs8 = errors;
+if(typeof data.allowSignal !== "boolean"){
+validate62.errors = [{instancePath:instancePath+"/allowSignal",schemaPath:"#/properties/allowSignal/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs8 === errors;
+}
+else {
+var valid0 = true;
+}
+}
 }
 }
 }
@@ -2792,213 +2895,35 @@ validate62.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/events"] = validate63;
-const schema27 = {"description":"Params of goal/events.","type":"object","properties":{"after":{"description":"Give notifications with a higher seq than this.","type":"integer","minimum":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"required":["after"],"additionalProperties":false};
+exports["goal/steer"] = validate64;
+const schema26 = {"description":"Params of goal/steer.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"Text for whoever works on the goal.","type":"string","maxLength":100000,"pattern":"\\S"},"images":{"description":"Shown to whoever works on the goal. A goal holds up to 20, of 16,000,000 base64 characters in all.","type":"array","items":{"$ref":"#/definitions/Image"},"maxItems":20}},"required":["message"],"additionalProperties":false};
 
-function validate63(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate64(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
-if((data.after === undefined) && (missing0 = "after")){
-validate63.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+if((data.message === undefined) && (missing0 = "message")){
+validate64.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
-if(!((key0 === "after") || (key0 === "limit"))){
-validate63.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.after !== undefined){
-let data0 = data.after;
-const _errs2 = errors;
-if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
-validate63.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
-if(errors === _errs2){
-if((typeof data0 == "number") && (isFinite(data0))){
-if(data0 < 0 || isNaN(data0)){
-validate63.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
-return false;
-}
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.limit !== undefined){
-let data1 = data.limit;
-const _errs4 = errors;
-if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate63.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
-if(errors === _errs4){
-if((typeof data1 == "number") && (isFinite(data1))){
-if(data1 < 1 || isNaN(data1)){
-validate63.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
-return false;
-}
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-}
-else {
-validate63.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate63.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/skip"] = validate49;
-
-function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate49.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/artifacts"] = validate49;
-
-function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate49.errors = vErrors;
-return errors === 0;
-}
-
-exports["worker/status"] = validate64;
-const schema28 = {"description":"Params of the worker methods.","type":"object","properties":{"workerId":{"description":"One worker. Default: all.","type":"string","maxLength":200},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
-
-function validate64(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!((key0 === "workerId") || (key0 === "goalId"))){
+if(!(((key0 === "goalId") || (key0 === "message")) || (key0 === "images"))){
 validate64.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
 }
 if(_errs1 === errors){
-if(data.workerId !== undefined){
-let data0 = data.workerId;
+if(data.goalId !== undefined){
+let data0 = data.goalId;
 const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
-if(func2(data0) > 200){
-validate64.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
-return false;
-}
-}
-else {
-validate64.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.goalId !== undefined){
-let data1 = data.goalId;
-const _errs4 = errors;
-if(errors === _errs4){
-if(typeof data1 === "string"){
-if(func2(data1) > 100){
+if(func2(data0) > 100){
 validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
@@ -3008,72 +2933,30 @@ validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properti
 return false;
 }
 }
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-else {
-validate64.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate64.errors = vErrors;
-return errors === 0;
-}
-
-exports["worker/stop"] = validate64;
-
-function validate64(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!((key0 === "workerId") || (key0 === "goalId"))){
-validate64.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.workerId !== undefined){
-let data0 = data.workerId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 200){
-validate64.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
-return false;
-}
-}
-else {
-validate64.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
 var valid0 = _errs2 === errors;
 }
 else {
 var valid0 = true;
 }
 if(valid0){
-if(data.goalId !== undefined){
-let data1 = data.goalId;
+if(data.message !== undefined){
+let data1 = data.message;
 const _errs4 = errors;
 if(errors === _errs4){
 if(typeof data1 === "string"){
-if(func2(data1) > 100){
-validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+if(func2(data1) > 100000){
+validate64.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+return false;
+}
+else {
+if(!pattern0.test(data1)){
+validate64.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
+}
 else {
-validate64.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate64.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3082,90 +2965,35 @@ var valid0 = _errs4 === errors;
 else {
 var valid0 = true;
 }
-}
-}
-}
-else {
-validate64.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate64.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/attempts"] = validate65;
-const schema29 = {"description":"Params of goal/attempts.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"after":{"description":"Give attempts with a higher number than this.","type":"integer","minimum":0,"default":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"additionalProperties":false};
-
-function validate65(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(((key0 === "goalId") || (key0 === "after")) || (key0 === "limit"))){
-validate65.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate65.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate65.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
 if(valid0){
-if(data.after !== undefined){
-let data1 = data.after;
-const _errs4 = errors;
-if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate65.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
-if(errors === _errs4){
-if((typeof data1 == "number") && (isFinite(data1))){
-if(data1 < 0 || isNaN(data1)){
-validate65.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
-return false;
-}
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.limit !== undefined){
-let data2 = data.limit;
+if(data.images !== undefined){
+let data2 = data.images;
 const _errs6 = errors;
-if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
-validate65.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
 if(errors === _errs6){
-if((typeof data2 == "number") && (isFinite(data2))){
-if(data2 < 1 || isNaN(data2)){
-validate65.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+if(Array.isArray(data2)){
+if(data2.length > 20){
+validate64.errors = [{instancePath:instancePath+"/images",schemaPath:"#/properties/images/maxItems",keyword:"maxItems",params:{limit: 20}}];
 return false;
 }
+else {
+var valid1 = true;
+const len0 = data2.length;
+for(let i0=0; i0<len0; i0++){
+const _errs8 = errors;
+if(!(validate51(data2[i0], {instancePath:instancePath+"/images/" + i0,parentData:data2,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate51.errors : vErrors.concat(validate51.errors);
+errors = vErrors.length;
+}
+var valid1 = _errs8 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+else {
+validate64.errors = [{instancePath:instancePath+"/images",schemaPath:"#/properties/images/type",keyword:"type",params:{type: "array"}}];
+return false;
 }
 }
 var valid0 = _errs6 === errors;
@@ -3177,18 +3005,104 @@ var valid0 = true;
 }
 }
 }
+}
 else {
-validate65.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate64.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate65.errors = vErrors;
+validate64.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/diff"] = validate66;
-const schema30 = {"description":"Params of goal/diff.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"from":{"description":"An attempt's number, or a tree. Default: 0, the start.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0}},"to":{"description":"An attempt's number, or a tree. Default: the files now, or as the goal stopped.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0}},"paths":{"description":"Only these files or folders.","type":"array","items":{"type":"string","minLength":1,"maxLength":4096,"pattern":"^[^\\u0000]*$"},"maxItems":1000}},"additionalProperties":false};
-const pattern22 = new RegExp("^[0-9a-f]{7,64}$", "u");
+exports["goal/complete"] = validate53;
+
+function validate53(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate53.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate53.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate53.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/clear"] = validate53;
+
+function validate53(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate53.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate53.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate53.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/wait"] = validate66;
+const schema27 = {"description":"Params of goal/wait.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"timeoutMs":{"description":"Answer after this long at the latest.","type":"number","minimum":0}},"additionalProperties":false};
 
 function validate66(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -3197,7 +3111,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!((((key0 === "goalId") || (key0 === "from")) || (key0 === "to")) || (key0 === "paths"))){
+if(!((key0 === "goalId") || (key0 === "timeoutMs"))){
 validate66.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -3216,6 +3130,510 @@ return false;
 }
 else {
 validate66.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.timeoutMs !== undefined){
+let data1 = data.timeoutMs;
+const _errs4 = errors;
+if(errors === _errs4){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 0 || isNaN(data1)){
+validate66.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+else {
+validate66.errors = [{instancePath:instancePath+"/timeoutMs",schemaPath:"#/properties/timeoutMs/type",keyword:"type",params:{type: "number"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate66.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate66.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/events"] = validate67;
+const schema28 = {"description":"Params of goal/events.","type":"object","properties":{"after":{"description":"Give notifications with a higher seq than this.","type":"integer","minimum":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"required":["after"],"additionalProperties":false};
+
+function validate67(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.after === undefined) && (missing0 = "after")){
+validate67.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "after") || (key0 === "limit"))){
+validate67.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.after !== undefined){
+let data0 = data.after;
+const _errs2 = errors;
+if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
+validate67.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs2){
+if((typeof data0 == "number") && (isFinite(data0))){
+if(data0 < 0 || isNaN(data0)){
+validate67.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limit !== undefined){
+let data1 = data.limit;
+const _errs4 = errors;
+if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
+validate67.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs4){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 1 || isNaN(data1)){
+validate67.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate67.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate67.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/skip"] = validate68;
+const schema29 = {"description":"Params of goal/skip.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"taskId":{"description":"The task to skip. Default: a pipeline's active stage; in a backlog the first task that is active, else set aside, else pending.","type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"}},"additionalProperties":false};
+
+function validate68(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "goalId") || (key0 === "taskId"))){
+validate68.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate68.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate68.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.taskId !== undefined){
+let data1 = data.taskId;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100){
+validate68.errors = [{instancePath:instancePath+"/taskId",schemaPath:"#/properties/taskId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+else {
+if(func2(data1) < 1){
+validate68.errors = [{instancePath:instancePath+"/taskId",schemaPath:"#/properties/taskId/minLength",keyword:"minLength",params:{limit: 1}}];
+return false;
+}
+else {
+if(!pattern2.test(data1)){
+validate68.errors = [{instancePath:instancePath+"/taskId",schemaPath:"#/properties/taskId/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
+return false;
+}
+}
+}
+}
+else {
+validate68.errors = [{instancePath:instancePath+"/taskId",schemaPath:"#/properties/taskId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate68.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate68.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/artifacts"] = validate53;
+
+function validate53(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate53.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate53.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate53.errors = vErrors;
+return errors === 0;
+}
+
+exports["worker/status"] = validate69;
+const schema30 = {"description":"Params of the worker methods.","type":"object","properties":{"workerId":{"description":"One worker. Default: all.","type":"string","maxLength":200},"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100}},"additionalProperties":false};
+
+function validate69(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "workerId") || (key0 === "goalId"))){
+validate69.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.workerId !== undefined){
+let data0 = data.workerId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 200){
+validate69.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
+return false;
+}
+}
+else {
+validate69.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.goalId !== undefined){
+let data1 = data.goalId;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100){
+validate69.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate69.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate69.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate69.errors = vErrors;
+return errors === 0;
+}
+
+exports["worker/stop"] = validate69;
+
+function validate69(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "workerId") || (key0 === "goalId"))){
+validate69.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.workerId !== undefined){
+let data0 = data.workerId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 200){
+validate69.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/maxLength",keyword:"maxLength",params:{limit: 200}}];
+return false;
+}
+}
+else {
+validate69.errors = [{instancePath:instancePath+"/workerId",schemaPath:"#/properties/workerId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.goalId !== undefined){
+let data1 = data.goalId;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100){
+validate69.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate69.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate69.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate69.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/attempts"] = validate70;
+const schema31 = {"description":"Params of goal/attempts.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"after":{"description":"Give attempts with a higher number than this.","type":"integer","minimum":0,"default":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":500}},"additionalProperties":false};
+
+function validate70(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(((key0 === "goalId") || (key0 === "after")) || (key0 === "limit"))){
+validate70.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate70.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate70.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.after !== undefined){
+let data1 = data.after;
+const _errs4 = errors;
+if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
+validate70.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs4){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 0 || isNaN(data1)){
+validate70.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limit !== undefined){
+let data2 = data.limit;
+const _errs6 = errors;
+if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
+validate70.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs6){
+if((typeof data2 == "number") && (isFinite(data2))){
+if(data2 < 1 || isNaN(data2)){
+validate70.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate70.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate70.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/diff"] = validate71;
+const schema32 = {"description":"Params of goal/diff.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"from":{"description":"An attempt's number, or a tree. Default: 0, the start.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0}},"to":{"description":"An attempt's number, or a tree. Default: the files now, or as the goal stopped.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0}},"paths":{"description":"Only these files or folders.","type":"array","items":{"type":"string","minLength":1,"maxLength":4096,"pattern":"^[^\\u0000]*$"},"maxItems":1000}},"additionalProperties":false};
+const pattern27 = new RegExp("^[0-9a-f]{7,64}$", "u");
+
+function validate71(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((((key0 === "goalId") || (key0 === "from")) || (key0 === "to")) || (key0 === "paths"))){
+validate71.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate71.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate71.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3256,13 +3674,13 @@ if(_valid0){
 const _errs8 = errors;
 if(errors === _errs8){
 if(typeof data1 === "string"){
-if(!pattern22.test(data1)){
-validate66.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
+if(!pattern27.test(data1)){
+validate71.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
 return false;
 }
 }
 else {
-validate66.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/type",keyword:"type",params:{type: "string"}}];
+validate71.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3273,13 +3691,13 @@ ifClause0 = "then";
 else {
 const _errs10 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate66.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/type",keyword:"type",params:{type: "integer"}}];
+validate71.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs10){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 < 0 || isNaN(data1)){
-validate66.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate71.errors = [{instancePath:instancePath+"/from",schemaPath:"#/properties/from/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
@@ -3297,7 +3715,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate66.errors = vErrors;
+validate71.errors = vErrors;
 return false;
 }
 var valid0 = _errs4 === errors;
@@ -3337,13 +3755,13 @@ if(_valid1){
 const _errs16 = errors;
 if(errors === _errs16){
 if(typeof data2 === "string"){
-if(!pattern22.test(data2)){
-validate66.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
+if(!pattern27.test(data2)){
+validate71.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
 return false;
 }
 }
 else {
-validate66.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
+validate71.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3354,13 +3772,13 @@ ifClause1 = "then";
 else {
 const _errs18 = errors;
 if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
-validate66.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
+validate71.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs18){
 if((typeof data2 == "number") && (isFinite(data2))){
 if(data2 < 0 || isNaN(data2)){
-validate66.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate71.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
@@ -3378,7 +3796,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate66.errors = vErrors;
+validate71.errors = vErrors;
 return false;
 }
 var valid0 = _errs12 === errors;
@@ -3393,7 +3811,7 @@ const _errs20 = errors;
 if(errors === _errs20){
 if(Array.isArray(data3)){
 if(data3.length > 1000){
-validate66.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/maxItems",keyword:"maxItems",params:{limit: 1000}}];
+validate71.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/maxItems",keyword:"maxItems",params:{limit: 1000}}];
 return false;
 }
 else {
@@ -3405,24 +3823,24 @@ const _errs22 = errors;
 if(errors === _errs22){
 if(typeof data4 === "string"){
 if(func2(data4) > 4096){
-validate66.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/maxLength",keyword:"maxLength",params:{limit: 4096}}];
+validate71.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/maxLength",keyword:"maxLength",params:{limit: 4096}}];
 return false;
 }
 else {
 if(func2(data4) < 1){
-validate66.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/minLength",keyword:"minLength",params:{limit: 1}}];
+validate71.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data4)){
-validate66.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate71.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate66.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/type",keyword:"type",params:{type: "string"}}];
+validate71.errors = [{instancePath:instancePath+"/paths/" + i0,schemaPath:"#/properties/paths/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3434,7 +3852,7 @@ break;
 }
 }
 else {
-validate66.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/type",keyword:"type",params:{type: "array"}}];
+validate71.errors = [{instancePath:instancePath+"/paths",schemaPath:"#/properties/paths/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -3449,32 +3867,32 @@ var valid0 = true;
 }
 }
 else {
-validate66.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate71.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate66.errors = vErrors;
+validate71.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/rollback"] = validate67;
-const schema31 = {"description":"Params of goal/rollback.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"to":{"description":"An attempt's number, or a tree.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0}},"force":{"description":"Also overwrite files that you changed after the goal stopped.","type":"boolean","default":false}},"required":["to"],"additionalProperties":false};
+exports["goal/rollback"] = validate72;
+const schema33 = {"description":"Params of goal/rollback.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"to":{"description":"An attempt's number, or a tree.","if":{"type":"string"},"then":{"type":"string","pattern":"^[0-9a-f]{7,64}$"},"else":{"type":"integer","minimum":0}},"force":{"description":"Also overwrite files that you changed after the goal stopped.","type":"boolean","default":false}},"required":["to"],"additionalProperties":false};
 
-function validate67(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate72(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((data.to === undefined) && (missing0 = "to")){
-validate67.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+validate72.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
 const _errs1 = errors;
 for(const key0 in data){
 if(!(((key0 === "goalId") || (key0 === "to")) || (key0 === "force"))){
-validate67.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate72.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -3486,12 +3904,12 @@ const _errs2 = errors;
 if(errors === _errs2){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate67.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate72.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 }
 else {
-validate67.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+validate72.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3532,13 +3950,13 @@ if(_valid0){
 const _errs8 = errors;
 if(errors === _errs8){
 if(typeof data1 === "string"){
-if(!pattern22.test(data1)){
-validate67.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
+if(!pattern27.test(data1)){
+validate72.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/pattern",keyword:"pattern",params:{pattern: "^[0-9a-f]{7,64}$"}}];
 return false;
 }
 }
 else {
-validate67.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
+validate72.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -3549,13 +3967,13 @@ ifClause0 = "then";
 else {
 const _errs10 = errors;
 if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate67.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
+validate72.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 if(errors === _errs10){
 if((typeof data1 == "number") && (isFinite(data1))){
 if(data1 < 0 || isNaN(data1)){
-validate67.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate72.errors = [{instancePath:instancePath+"/to",schemaPath:"#/properties/to/else/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
@@ -3573,7 +3991,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate67.errors = vErrors;
+validate72.errors = vErrors;
 return false;
 }
 var valid0 = _errs4 === errors;
@@ -3585,367 +4003,13 @@ if(valid0){
 if(data.force !== undefined){
 const _errs12 = errors;
 if(typeof data.force !== "boolean"){
-validate67.errors = [{instancePath:instancePath+"/force",schemaPath:"#/properties/force/type",keyword:"type",params:{type: "boolean"}}];
+validate72.errors = [{instancePath:instancePath+"/force",schemaPath:"#/properties/force/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs12 === errors;
 }
 else {
 var valid0 = true;
-}
-}
-}
-}
-}
-}
-else {
-validate67.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate67.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/reopen"] = validate68;
-const schema32 = {"description":"Params of goal/reopen.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"What else must be done. It is verified as the objective is.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"Criteria to add.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]}},"required":["message"],"additionalProperties":false};
-
-function validate68(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-let missing0;
-if((data.message === undefined) && (missing0 = "message")){
-validate68.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
-return false;
-}
-else {
-const _errs1 = errors;
-for(const key0 in data){
-if(!((((key0 === "goalId") || (key0 === "message")) || (key0 === "criteria")) || (key0 === "limits"))){
-validate68.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate68.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate68.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.message !== undefined){
-let data1 = data.message;
-const _errs4 = errors;
-if(errors === _errs4){
-if(typeof data1 === "string"){
-if(func2(data1) > 100000){
-validate68.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
-return false;
-}
-else {
-if(!pattern0.test(data1)){
-validate68.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate68.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.criteria !== undefined){
-let data2 = data.criteria;
-const _errs6 = errors;
-if(errors === _errs6){
-if(Array.isArray(data2)){
-if(data2.length > 200){
-validate68.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
-return false;
-}
-else {
-var valid1 = true;
-const len0 = data2.length;
-for(let i0=0; i0<len0; i0++){
-let data3 = data2[i0];
-const _errs8 = errors;
-const _errs9 = errors;
-let valid2 = true;
-const _errs10 = errors;
-if(typeof data3 !== "string"){
-const err0 = {};
-if(vErrors === null){
-vErrors = [err0];
-}
-else {
-vErrors.push(err0);
-}
-errors++;
-}
-var _valid0 = _errs10 === errors;
-errors = _errs9;
-if(vErrors !== null){
-if(_errs9){
-vErrors.length = _errs9;
-}
-else {
-vErrors = null;
-}
-}
-let ifClause0;
-if(_valid0){
-const _errs12 = errors;
-if(errors === _errs12){
-if(typeof data3 === "string"){
-if(func2(data3) > 20000){
-validate68.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
-return false;
-}
-else {
-if(!pattern0.test(data3)){
-validate68.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
-return false;
-}
-}
-}
-else {
-validate68.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var _valid0 = _errs12 === errors;
-valid2 = _valid0;
-ifClause0 = "then";
-}
-else {
-const _errs14 = errors;
-if(!(validate27(data3, {instancePath:instancePath+"/criteria/" + i0,parentData:data2,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate27.errors : vErrors.concat(validate27.errors);
-errors = vErrors.length;
-}
-var _valid0 = _errs14 === errors;
-valid2 = _valid0;
-ifClause0 = "else";
-}
-if(!valid2){
-const err1 = {instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/if",keyword:"if",params:{failingKeyword: ifClause0}};
-if(vErrors === null){
-vErrors = [err1];
-}
-else {
-vErrors.push(err1);
-}
-errors++;
-validate68.errors = vErrors;
-return false;
-}
-var valid1 = _errs8 === errors;
-if(!valid1){
-break;
-}
-}
-}
-}
-else {
-validate68.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
-return false;
-}
-}
-var valid0 = _errs6 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.limits !== undefined){
-const _errs15 = errors;
-if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
-vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
-errors = vErrors.length;
-}
-var valid0 = _errs15 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-}
-}
-}
-else {
-validate68.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate68.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/accept"] = validate71;
-const schema33 = {"description":"Params of goal/accept.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"unverified":{"description":"Accept a goal that is not complete.","type":"boolean","default":false}},"additionalProperties":false};
-
-function validate71(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!((key0 === "goalId") || (key0 === "unverified"))){
-validate71.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate71.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate71.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.unverified !== undefined){
-const _errs4 = errors;
-if(typeof data.unverified !== "boolean"){
-validate71.errors = [{instancePath:instancePath+"/unverified",schemaPath:"#/properties/unverified/type",keyword:"type",params:{type: "boolean"}}];
-return false;
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-else {
-validate71.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate71.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/discard"] = validate49;
-
-function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "goalId")){
-validate49.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.goalId !== undefined){
-let data0 = data.goalId;
-const _errs2 = errors;
-if(errors === _errs2){
-if(typeof data0 === "string"){
-if(func2(data0) > 100){
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
-return false;
-}
-}
-else {
-validate49.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-}
-}
-}
-}
-else {
-validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate49.errors = vErrors;
-return errors === 0;
-}
-
-exports["goal/list"] = validate72;
-const schema34 = {"description":"Params of goal/list.","type":"object","properties":{"limit":{"description":"The most to give.","type":"integer","minimum":1,"maximum":2000,"default":50}},"additionalProperties":false};
-
-function validate72(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-const _errs1 = errors;
-for(const key0 in data){
-if(!(key0 === "limit")){
-validate72.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.limit !== undefined){
-let data0 = data.limit;
-const _errs2 = errors;
-if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
-validate72.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
-if(errors === _errs2){
-if((typeof data0 == "number") && (isFinite(data0))){
-if(data0 > 2000 || isNaN(data0)){
-validate72.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000}}];
-return false;
-}
-else {
-if(data0 < 1 || isNaN(data0)){
-validate72.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
-return false;
-}
 }
 }
 }
@@ -3961,17 +4025,23 @@ validate72.errors = vErrors;
 return errors === 0;
 }
 
-exports["goal/log"] = validate73;
-const schema35 = {"description":"Params of goal/log.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"after":{"description":"Give the items that follow this `index`. Default: the latest `limit` items.","type":"integer","minimum":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":200}},"additionalProperties":false};
+exports["goal/reopen"] = validate73;
+const schema34 = {"description":"Params of goal/reopen.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"message":{"description":"What else must be done. It is verified as the objective is.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"Criteria to add.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"limits":{"description":"An update.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]}},"required":["message"],"additionalProperties":false};
 
 function validate73(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.message === undefined) && (missing0 = "message")){
+validate73.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
 const _errs1 = errors;
 for(const key0 in data){
-if(!(((key0 === "goalId") || (key0 === "after")) || (key0 === "limit"))){
+if(!((((key0 === "goalId") || (key0 === "message")) || (key0 === "criteria")) || (key0 === "limits"))){
 validate73.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
@@ -3999,113 +4069,24 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data.after !== undefined){
-let data1 = data.after;
-const _errs4 = errors;
-if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
-validate73.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
-if(errors === _errs4){
-if((typeof data1 == "number") && (isFinite(data1))){
-if(data1 < 0 || isNaN(data1)){
-validate73.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
-return false;
-}
-}
-}
-var valid0 = _errs4 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.limit !== undefined){
-let data2 = data.limit;
-const _errs6 = errors;
-if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
-validate73.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
-return false;
-}
-if(errors === _errs6){
-if((typeof data2 == "number") && (isFinite(data2))){
-if(data2 < 1 || isNaN(data2)){
-validate73.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
-return false;
-}
-}
-}
-var valid0 = _errs6 === errors;
-}
-else {
-var valid0 = true;
-}
-}
-}
-}
-}
-else {
-validate73.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
-return false;
-}
-}
-validate73.errors = vErrors;
-return errors === 0;
-}
-
-exports.GoalFile = validate74;
-const schema36 = {"description":"A goal spec in a *.json file.","type":"object","properties":{"$schema":{"description":"For editors; ignored.","type":"string"},"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false}},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"}},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"required":["objective"],"additionalProperties":false};
-
-function validate74(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-let missing0;
-if((data.objective === undefined) && (missing0 = "objective")){
-validate74.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
-return false;
-}
-else {
-const _errs1 = errors;
-for(const key0 in data){
-if(!(func4.call(schema36.properties, key0))){
-validate74.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
-return false;
-break;
-}
-}
-if(_errs1 === errors){
-if(data.$schema !== undefined){
-const _errs2 = errors;
-if(typeof data.$schema !== "string"){
-validate74.errors = [{instancePath:instancePath+"/$schema",schemaPath:"#/properties/%24schema/type",keyword:"type",params:{type: "string"}}];
-return false;
-}
-var valid0 = _errs2 === errors;
-}
-else {
-var valid0 = true;
-}
-if(valid0){
-if(data.objective !== undefined){
-let data1 = data.objective;
+if(data.message !== undefined){
+let data1 = data.message;
 const _errs4 = errors;
 if(errors === _errs4){
 if(typeof data1 === "string"){
 if(func2(data1) > 100000){
-validate74.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate73.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 else {
 if(!pattern0.test(data1)){
-validate74.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate73.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate74.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
+validate73.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4121,7 +4102,7 @@ const _errs6 = errors;
 if(errors === _errs6){
 if(Array.isArray(data2)){
 if(data2.length > 200){
-validate74.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate73.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -4159,18 +4140,18 @@ const _errs12 = errors;
 if(errors === _errs12){
 if(typeof data3 === "string"){
 if(func2(data3) > 20000){
-validate74.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate73.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern0.test(data3)){
-validate74.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate73.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate74.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+validate73.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4197,7 +4178,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate74.errors = vErrors;
+validate73.errors = vErrors;
 return false;
 }
 var valid1 = _errs8 === errors;
@@ -4208,7 +4189,542 @@ break;
 }
 }
 else {
-validate74.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+validate73.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limits !== undefined){
+const _errs15 = errors;
+if(!(validate31(data.limits, {instancePath:instancePath+"/limits",parentData:data,parentDataProperty:"limits",rootData}))){
+vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+errors = vErrors.length;
+}
+var valid0 = _errs15 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+}
+}
+else {
+validate73.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate73.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/accept"] = validate76;
+const schema35 = {"description":"Params of goal/accept.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"unverified":{"description":"Accept a goal that is not complete.","type":"boolean","default":false}},"additionalProperties":false};
+
+function validate76(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "goalId") || (key0 === "unverified"))){
+validate76.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate76.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate76.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.unverified !== undefined){
+const _errs4 = errors;
+if(typeof data.unverified !== "boolean"){
+validate76.errors = [{instancePath:instancePath+"/unverified",schemaPath:"#/properties/unverified/type",keyword:"type",params:{type: "boolean"}}];
+return false;
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate76.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate76.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/discard"] = validate53;
+
+function validate53(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "goalId")){
+validate53.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate53.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+}
+}
+}
+else {
+validate53.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate53.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/list"] = validate77;
+const schema36 = {"description":"Params of goal/list.","type":"object","properties":{"limit":{"description":"The most to give.","type":"integer","minimum":1,"maximum":2000,"default":50}},"additionalProperties":false};
+
+function validate77(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(key0 === "limit")){
+validate77.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.limit !== undefined){
+let data0 = data.limit;
+const _errs2 = errors;
+if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
+validate77.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs2){
+if((typeof data0 == "number") && (isFinite(data0))){
+if(data0 > 2000 || isNaN(data0)){
+validate77.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000}}];
+return false;
+}
+else {
+if(data0 < 1 || isNaN(data0)){
+validate77.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+}
+}
+}
+}
+else {
+validate77.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate77.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/log"] = validate78;
+const schema37 = {"description":"Params of goal/log.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"after":{"description":"Give the items that follow this `index`. Default: the latest `limit` items.","type":"integer","minimum":0},"limit":{"description":"The most to give.","type":"integer","minimum":1,"default":200}},"additionalProperties":false};
+
+function validate78(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+const _errs1 = errors;
+for(const key0 in data){
+if(!(((key0 === "goalId") || (key0 === "after")) || (key0 === "limit"))){
+validate78.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate78.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate78.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.after !== undefined){
+let data1 = data.after;
+const _errs4 = errors;
+if(!(((typeof data1 == "number") && (!(data1 % 1) && !isNaN(data1))) && (isFinite(data1)))){
+validate78.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs4){
+if((typeof data1 == "number") && (isFinite(data1))){
+if(data1 < 0 || isNaN(data1)){
+validate78.errors = [{instancePath:instancePath+"/after",schemaPath:"#/properties/after/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+return false;
+}
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.limit !== undefined){
+let data2 = data.limit;
+const _errs6 = errors;
+if(!(((typeof data2 == "number") && (!(data2 % 1) && !isNaN(data2))) && (isFinite(data2)))){
+validate78.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+if(errors === _errs6){
+if((typeof data2 == "number") && (isFinite(data2))){
+if(data2 < 1 || isNaN(data2)){
+validate78.errors = [{instancePath:instancePath+"/limit",schemaPath:"#/properties/limit/minimum",keyword:"minimum",params:{comparison: ">=", limit: 1}}];
+return false;
+}
+}
+}
+var valid0 = _errs6 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate78.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate78.errors = vErrors;
+return errors === 0;
+}
+
+exports["goal/enqueue"] = validate79;
+const schema38 = {"description":"Params of goal/enqueue.","type":"object","properties":{"goalId":{"description":"Refuse with `stale` unless this is the current goal.","type":"string","maxLength":100},"tasks":{"description":"The tasks to add. They may depend on each other, and on those that the backlog has.","type":"array","items":{"$ref":"#/definitions/Task"},"minItems":1,"maxItems":2000}},"required":["tasks"],"additionalProperties":false};
+
+function validate79(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.tasks === undefined) && (missing0 = "tasks")){
+validate79.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!((key0 === "goalId") || (key0 === "tasks"))){
+validate79.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.goalId !== undefined){
+let data0 = data.goalId;
+const _errs2 = errors;
+if(errors === _errs2){
+if(typeof data0 === "string"){
+if(func2(data0) > 100){
+validate79.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/maxLength",keyword:"maxLength",params:{limit: 100}}];
+return false;
+}
+}
+else {
+validate79.errors = [{instancePath:instancePath+"/goalId",schemaPath:"#/properties/goalId/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.tasks !== undefined){
+let data1 = data.tasks;
+const _errs4 = errors;
+if(errors === _errs4){
+if(Array.isArray(data1)){
+if(data1.length > 2000){
+validate79.errors = [{instancePath:instancePath+"/tasks",schemaPath:"#/properties/tasks/maxItems",keyword:"maxItems",params:{limit: 2000}}];
+return false;
+}
+else {
+if(data1.length < 1){
+validate79.errors = [{instancePath:instancePath+"/tasks",schemaPath:"#/properties/tasks/minItems",keyword:"minItems",params:{limit: 1}}];
+return false;
+}
+else {
+var valid1 = true;
+const len0 = data1.length;
+for(let i0=0; i0<len0; i0++){
+const _errs6 = errors;
+if(!(validate46(data1[i0], {instancePath:instancePath+"/tasks/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate46.errors : vErrors.concat(validate46.errors);
+errors = vErrors.length;
+}
+var valid1 = _errs6 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+}
+else {
+validate79.errors = [{instancePath:instancePath+"/tasks",schemaPath:"#/properties/tasks/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate79.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+return false;
+}
+}
+validate79.errors = vErrors;
+return errors === 0;
+}
+
+exports.GoalFile = validate81;
+const schema39 = {"description":"A goal spec in a *.json file.","type":"object","properties":{"$schema":{"description":"For editors; ignored.","type":"string"},"objective":{"description":"What to achieve.","type":"string","maxLength":100000,"pattern":"\\S"},"criteria":{"description":"What must be true at the end. A string is a criterion with no check.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string","maxLength":20000,"pattern":"\\S"},"else":{"$ref":"#/definitions/CriterionSpec"}},"maxItems":200},"protect":{"description":"Globs, relative to the workspace, of files that the work must leave as they are.","type":"array","items":{"type":"string","minLength":1,"maxLength":1000,"pattern":"^[^\\u0000]*$"},"maxItems":200},"mode":{"description":"Default: solo.","allOf":[{"$ref":"#/definitions/Mode"}]},"limits":{"description":"Merged by key.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"The evaluator's options, or false for none.","if":{"type":"object"},"then":{"$ref":"#/definitions/EvaluatorSpec"},"else":{"const":false}},"worker":{"description":"How workers run.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"worktree":{"description":"Work in a git worktree of the goal's own. Needs a mode with workers. Default: on for a pipeline in a git repository.","if":{"type":"object"},"then":{"$ref":"#/definitions/WorktreeSpec"},"else":{"type":"boolean"}},"pipeline":{"description":"For the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]},"backlog":{"description":"For the backlog mode.","allOf":[{"$ref":"#/definitions/BacklogSpec"}]},"allowTestChanges":{"description":"Whether the checks may pass because tests changed. Default: the evaluator decides from the user's words.","type":"boolean"},"commitMessage":{"description":"The message of the goal's commits. `{{title}}` and `{{id}}` are filled in.","type":"string","maxLength":2000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"required":["objective"],"additionalProperties":false};
+
+function validate81(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.objective === undefined) && (missing0 = "objective")){
+validate81.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+return false;
+}
+else {
+const _errs1 = errors;
+for(const key0 in data){
+if(!(func4.call(schema39.properties, key0))){
+validate81.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+return false;
+break;
+}
+}
+if(_errs1 === errors){
+if(data.$schema !== undefined){
+const _errs2 = errors;
+if(typeof data.$schema !== "string"){
+validate81.errors = [{instancePath:instancePath+"/$schema",schemaPath:"#/properties/%24schema/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+var valid0 = _errs2 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.objective !== undefined){
+let data1 = data.objective;
+const _errs4 = errors;
+if(errors === _errs4){
+if(typeof data1 === "string"){
+if(func2(data1) > 100000){
+validate81.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+return false;
+}
+else {
+if(!pattern0.test(data1)){
+validate81.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate81.errors = [{instancePath:instancePath+"/objective",schemaPath:"#/properties/objective/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var valid0 = _errs4 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.criteria !== undefined){
+let data2 = data.criteria;
+const _errs6 = errors;
+if(errors === _errs6){
+if(Array.isArray(data2)){
+if(data2.length > 200){
+validate81.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+return false;
+}
+else {
+var valid1 = true;
+const len0 = data2.length;
+for(let i0=0; i0<len0; i0++){
+let data3 = data2[i0];
+const _errs8 = errors;
+const _errs9 = errors;
+let valid2 = true;
+const _errs10 = errors;
+if(typeof data3 !== "string"){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+var _valid0 = _errs10 === errors;
+errors = _errs9;
+if(vErrors !== null){
+if(_errs9){
+vErrors.length = _errs9;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause0;
+if(_valid0){
+const _errs12 = errors;
+if(errors === _errs12){
+if(typeof data3 === "string"){
+if(func2(data3) > 20000){
+validate81.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+return false;
+}
+else {
+if(!pattern0.test(data3)){
+validate81.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+return false;
+}
+}
+}
+else {
+validate81.errors = [{instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/then/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+}
+var _valid0 = _errs12 === errors;
+valid2 = _valid0;
+ifClause0 = "then";
+}
+else {
+const _errs14 = errors;
+if(!(validate27(data3, {instancePath:instancePath+"/criteria/" + i0,parentData:data2,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate27.errors : vErrors.concat(validate27.errors);
+errors = vErrors.length;
+}
+var _valid0 = _errs14 === errors;
+valid2 = _valid0;
+ifClause0 = "else";
+}
+if(!valid2){
+const err1 = {instancePath:instancePath+"/criteria/" + i0,schemaPath:"#/properties/criteria/items/if",keyword:"if",params:{failingKeyword: ifClause0}};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+validate81.errors = vErrors;
+return false;
+}
+var valid1 = _errs8 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+else {
+validate81.errors = [{instancePath:instancePath+"/criteria",schemaPath:"#/properties/criteria/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -4224,7 +4740,7 @@ const _errs15 = errors;
 if(errors === _errs15){
 if(Array.isArray(data4)){
 if(data4.length > 200){
-validate74.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate81.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -4236,24 +4752,24 @@ const _errs17 = errors;
 if(errors === _errs17){
 if(typeof data5 === "string"){
 if(func2(data5) > 1000){
-validate74.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
+validate81.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/maxLength",keyword:"maxLength",params:{limit: 1000}}];
 return false;
 }
 else {
 if(func2(data5) < 1){
-validate74.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
+validate81.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data5)){
-validate74.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate81.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate74.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
+validate81.errors = [{instancePath:instancePath+"/protect/" + i1,schemaPath:"#/properties/protect/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4265,7 +4781,7 @@ break;
 }
 }
 else {
-validate74.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
+validate81.errors = [{instancePath:instancePath+"/protect",schemaPath:"#/properties/protect/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -4339,7 +4855,7 @@ ifClause1 = "then";
 else {
 const _errs28 = errors;
 if(false !== data8){
-validate74.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
+validate81.errors = [{instancePath:instancePath+"/evaluator",schemaPath:"#/properties/evaluator/else/const",keyword:"const",params:{allowedValue: false}}];
 return false;
 }
 var _valid1 = _errs28 === errors;
@@ -4355,7 +4871,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate74.errors = vErrors;
+validate81.errors = vErrors;
 return false;
 }
 var valid0 = _errs23 === errors;
@@ -4416,7 +4932,7 @@ ifClause2 = "then";
 else {
 const _errs36 = errors;
 if(typeof data10 !== "boolean"){
-validate74.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
+validate81.errors = [{instancePath:instancePath+"/worktree",schemaPath:"#/properties/worktree/else/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var _valid2 = _errs36 === errors;
@@ -4432,7 +4948,7 @@ else {
 vErrors.push(err5);
 }
 errors++;
-validate74.errors = vErrors;
+validate81.errors = vErrors;
 return false;
 }
 var valid0 = _errs31 === errors;
@@ -4468,7 +4984,7 @@ if(valid0){
 if(data.allowTestChanges !== undefined){
 const _errs42 = errors;
 if(typeof data.allowTestChanges !== "boolean"){
-validate74.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
+validate81.errors = [{instancePath:instancePath+"/allowTestChanges",schemaPath:"#/properties/allowTestChanges/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs42 === errors;
@@ -4483,18 +4999,18 @@ const _errs44 = errors;
 if(errors === _errs44){
 if(typeof data14 === "string"){
 if(func2(data14) > 2000){
-validate74.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+validate81.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/maxLength",keyword:"maxLength",params:{limit: 2000}}];
 return false;
 }
 else {
 if(!pattern4.test(data14)){
-validate74.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate81.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate74.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
+validate81.errors = [{instancePath:instancePath+"/commitMessage",schemaPath:"#/properties/commitMessage/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4510,18 +5026,18 @@ const _errs46 = errors;
 if(errors === _errs46){
 if(typeof data15 === "string"){
 if(func2(data15) > 20000){
-validate74.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate81.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern4.test(data15)){
-validate74.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate81.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate74.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+validate81.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4547,29 +5063,23 @@ var valid0 = true;
 }
 }
 else {
-validate74.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate81.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate74.errors = vErrors;
+validate81.errors = vErrors;
 return errors === 0;
 }
 
-exports.BacklogFile = validate83;
-const schema37 = {"description":"A backlog in ralph's prd.json format. Other keys are kept as they are.","type":"object","properties":{"branchName":{"description":"The branch to commit on.","type":"string","minLength":1,"maxLength":200,"pattern":"^[^\\u0000]*$"},"userStories":{"description":"The stories.","type":"array","items":{"$ref":"#/definitions/Story"},"minItems":1,"maxItems":2000}},"required":["branchName","userStories"]};
-const schema38 = {"description":"One story of a backlog. Other keys are kept as they are.","type":"object","properties":{"id":{"description":"Unique in the file.","if":{"type":"string"},"then":{"type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"else":{"type":"integer"}},"title":{"description":"One line.","type":"string","maxLength":2000,"pattern":"\\S"},"description":{"description":"What to build.","type":"string","maxLength":100000},"acceptanceCriteria":{"description":"What must be true.","type":"array","items":{"type":"string","pattern":"\\S","maxLength":20000},"maxItems":200},"priority":{"description":"Lowest first. Without one, last.","type":"number"},"passes":{"description":"Set by the controller once the story is verified.","type":"boolean"},"notes":{"description":"For the worker.","type":["string","null"],"maxLength":100000}},"required":["id","title"]};
+exports.BacklogFile = validate90;
+const schema40 = {"description":"A backlog in ralph's prd.json format. Other keys are kept as they are. docs/tasks.md lists the other shapes that are read.","type":"object","properties":{"branchName":{"description":"The branch that follows the commits. Without one, the goal gets a worktree and a branch of its own.","type":"string","minLength":1,"maxLength":200,"pattern":"^[^\\u0000]*$"},"userStories":{"description":"The stories.","type":"array","items":{"$ref":"#/definitions/Story"},"minItems":1,"maxItems":2000}},"required":["userStories"]};
+const schema41 = {"description":"One story of a backlog. Other keys are kept as they are.","type":"object","properties":{"id":{"description":"Unique in the file.","if":{"type":"string"},"then":{"type":"string","minLength":1,"maxLength":100,"pattern":"^[^\\u0000-\\u001f\\u007f]*$"},"else":{"type":"integer"}},"title":{"description":"One line.","type":"string","maxLength":2000,"pattern":"\\S"},"description":{"description":"What to build.","type":"string","maxLength":100000},"acceptanceCriteria":{"description":"What must be true.","type":"array","items":{"type":"string","pattern":"\\S","maxLength":20000},"maxItems":200},"priority":{"description":"Lowest first; also `P1`, `high` and the like. Without one, last.","anyOf":[{"type":"number"},{"type":"string"}]},"passes":{"description":"Set by the controller once the story is verified.","type":"boolean"},"notes":{"description":"For the worker.","type":["string","null"],"maxLength":100000},"dependsOn":{"description":"The ids of the stories that must land first.","type":"array","items":{"if":{"type":"string"},"then":{"type":"string"},"else":{"type":"integer"}}}}};
 
-function validate84(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate91(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
-let missing0;
-if(((data.id === undefined) && (missing0 = "id")) || ((data.title === undefined) && (missing0 = "title"))){
-validate84.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
-return false;
-}
-else {
 if(data.id !== undefined){
 let data0 = data.id;
 const _errs1 = errors;
@@ -4602,24 +5112,24 @@ const _errs5 = errors;
 if(errors === _errs5){
 if(typeof data0 === "string"){
 if(func2(data0) > 100){
-validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/maxLength",keyword:"maxLength",params:{limit: 100}}];
+validate91.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/maxLength",keyword:"maxLength",params:{limit: 100}}];
 return false;
 }
 else {
 if(func2(data0) < 1){
-validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/minLength",keyword:"minLength",params:{limit: 1}}];
+validate91.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern2.test(data0)){
-validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
+validate91.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000-\\u001f\\u007f]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/type",keyword:"type",params:{type: "string"}}];
+validate91.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/then/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4630,7 +5140,7 @@ ifClause0 = "then";
 else {
 const _errs7 = errors;
 if(!(((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0))) && (isFinite(data0)))){
-validate84.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/else/type",keyword:"type",params:{type: "integer"}}];
+validate91.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/else/type",keyword:"type",params:{type: "integer"}}];
 return false;
 }
 var _valid0 = _errs7 === errors;
@@ -4646,7 +5156,7 @@ else {
 vErrors.push(err1);
 }
 errors++;
-validate84.errors = vErrors;
+validate91.errors = vErrors;
 return false;
 }
 var valid0 = _errs1 === errors;
@@ -4661,18 +5171,18 @@ const _errs9 = errors;
 if(errors === _errs9){
 if(typeof data1 === "string"){
 if(func2(data1) > 2000){
-validate84.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/maxLength",keyword:"maxLength",params:{limit: 2000}}];
+validate91.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/maxLength",keyword:"maxLength",params:{limit: 2000}}];
 return false;
 }
 else {
 if(!pattern0.test(data1)){
-validate84.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate91.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate84.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/type",keyword:"type",params:{type: "string"}}];
+validate91.errors = [{instancePath:instancePath+"/title",schemaPath:"#/properties/title/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4688,12 +5198,12 @@ const _errs11 = errors;
 if(errors === _errs11){
 if(typeof data2 === "string"){
 if(func2(data2) > 100000){
-validate84.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate91.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 }
 else {
-validate84.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/type",keyword:"type",params:{type: "string"}}];
+validate91.errors = [{instancePath:instancePath+"/description",schemaPath:"#/properties/description/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4709,7 +5219,7 @@ const _errs13 = errors;
 if(errors === _errs13){
 if(Array.isArray(data3)){
 if(data3.length > 200){
-validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
+validate91.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/maxItems",keyword:"maxItems",params:{limit: 200}}];
 return false;
 }
 else {
@@ -4721,18 +5231,18 @@ const _errs15 = errors;
 if(errors === _errs15){
 if(typeof data4 === "string"){
 if(func2(data4) > 20000){
-validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate91.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern0.test(data4)){
-validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
+validate91.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/pattern",keyword:"pattern",params:{pattern: "\\S"}}];
 return false;
 }
 }
 }
 else {
-validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/type",keyword:"type",params:{type: "string"}}];
+validate91.errors = [{instancePath:instancePath+"/acceptanceCriteria/" + i0,schemaPath:"#/properties/acceptanceCriteria/items/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4744,7 +5254,7 @@ break;
 }
 }
 else {
-validate84.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/type",keyword:"type",params:{type: "array"}}];
+validate91.errors = [{instancePath:instancePath+"/acceptanceCriteria",schemaPath:"#/properties/acceptanceCriteria/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -4757,9 +5267,58 @@ if(valid0){
 if(data.priority !== undefined){
 let data5 = data.priority;
 const _errs17 = errors;
+const _errs18 = errors;
+let valid3 = false;
+const _errs19 = errors;
 if(!((typeof data5 == "number") && (isFinite(data5)))){
-validate84.errors = [{instancePath:instancePath+"/priority",schemaPath:"#/properties/priority/type",keyword:"type",params:{type: "number"}}];
+const err2 = {instancePath:instancePath+"/priority",schemaPath:"#/properties/priority/anyOf/0/type",keyword:"type",params:{type: "number"}};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+}
+var _valid1 = _errs19 === errors;
+valid3 = valid3 || _valid1;
+if(!valid3){
+const _errs21 = errors;
+if(typeof data5 !== "string"){
+const err3 = {instancePath:instancePath+"/priority",schemaPath:"#/properties/priority/anyOf/1/type",keyword:"type",params:{type: "string"}};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+}
+var _valid1 = _errs21 === errors;
+valid3 = valid3 || _valid1;
+}
+if(!valid3){
+const err4 = {instancePath:instancePath+"/priority",schemaPath:"#/properties/priority/anyOf",keyword:"anyOf",params:{}};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+validate91.errors = vErrors;
 return false;
+}
+else {
+errors = _errs18;
+if(vErrors !== null){
+if(_errs18){
+vErrors.length = _errs18;
+}
+else {
+vErrors = null;
+}
+}
 }
 var valid0 = _errs17 === errors;
 }
@@ -4768,12 +5327,12 @@ var valid0 = true;
 }
 if(valid0){
 if(data.passes !== undefined){
-const _errs19 = errors;
+const _errs23 = errors;
 if(typeof data.passes !== "boolean"){
-validate84.errors = [{instancePath:instancePath+"/passes",schemaPath:"#/properties/passes/type",keyword:"type",params:{type: "boolean"}}];
+validate91.errors = [{instancePath:instancePath+"/passes",schemaPath:"#/properties/passes/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
-var valid0 = _errs19 === errors;
+var valid0 = _errs23 === errors;
 }
 else {
 var valid0 = true;
@@ -4781,20 +5340,103 @@ var valid0 = true;
 if(valid0){
 if(data.notes !== undefined){
 let data7 = data.notes;
-const _errs21 = errors;
+const _errs25 = errors;
 if((typeof data7 !== "string") && (data7 !== null)){
-validate84.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/type",keyword:"type",params:{type: schema38.properties.notes.type}}];
+validate91.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/type",keyword:"type",params:{type: schema41.properties.notes.type}}];
 return false;
 }
-if(errors === _errs21){
+if(errors === _errs25){
 if(typeof data7 === "string"){
 if(func2(data7) > 100000){
-validate84.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/maxLength",keyword:"maxLength",params:{limit: 100000}}];
+validate91.errors = [{instancePath:instancePath+"/notes",schemaPath:"#/properties/notes/maxLength",keyword:"maxLength",params:{limit: 100000}}];
 return false;
 }
 }
 }
-var valid0 = _errs21 === errors;
+var valid0 = _errs25 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.dependsOn !== undefined){
+let data8 = data.dependsOn;
+const _errs27 = errors;
+if(errors === _errs27){
+if(Array.isArray(data8)){
+var valid4 = true;
+const len1 = data8.length;
+for(let i1=0; i1<len1; i1++){
+let data9 = data8[i1];
+const _errs29 = errors;
+const _errs30 = errors;
+let valid5 = true;
+const _errs31 = errors;
+if(typeof data9 !== "string"){
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+var _valid2 = _errs31 === errors;
+errors = _errs30;
+if(vErrors !== null){
+if(_errs30){
+vErrors.length = _errs30;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause1;
+if(_valid2){
+const _errs33 = errors;
+if(typeof data9 !== "string"){
+validate91.errors = [{instancePath:instancePath+"/dependsOn/" + i1,schemaPath:"#/properties/dependsOn/items/then/type",keyword:"type",params:{type: "string"}}];
+return false;
+}
+var _valid2 = _errs33 === errors;
+valid5 = _valid2;
+ifClause1 = "then";
+}
+else {
+const _errs35 = errors;
+if(!(((typeof data9 == "number") && (!(data9 % 1) && !isNaN(data9))) && (isFinite(data9)))){
+validate91.errors = [{instancePath:instancePath+"/dependsOn/" + i1,schemaPath:"#/properties/dependsOn/items/else/type",keyword:"type",params:{type: "integer"}}];
+return false;
+}
+var _valid2 = _errs35 === errors;
+valid5 = _valid2;
+ifClause1 = "else";
+}
+if(!valid5){
+const err6 = {instancePath:instancePath+"/dependsOn/" + i1,schemaPath:"#/properties/dependsOn/items/if",keyword:"if",params:{failingKeyword: ifClause1}};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+validate91.errors = vErrors;
+return false;
+}
+var valid4 = _errs29 === errors;
+if(!valid4){
+break;
+}
+}
+}
+else {
+validate91.errors = [{instancePath:instancePath+"/dependsOn",schemaPath:"#/properties/dependsOn/type",keyword:"type",params:{type: "array"}}];
+return false;
+}
+}
+var valid0 = _errs27 === errors;
 }
 else {
 var valid0 = true;
@@ -4808,23 +5450,23 @@ var valid0 = true;
 }
 }
 else {
-validate84.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate91.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate84.errors = vErrors;
+validate91.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate83(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate90(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
-if(((data.branchName === undefined) && (missing0 = "branchName")) || ((data.userStories === undefined) && (missing0 = "userStories"))){
-validate83.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
+if((data.userStories === undefined) && (missing0 = "userStories")){
+validate90.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0}}];
 return false;
 }
 else {
@@ -4834,24 +5476,24 @@ const _errs1 = errors;
 if(errors === _errs1){
 if(typeof data0 === "string"){
 if(func2(data0) > 200){
-validate83.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/maxLength",keyword:"maxLength",params:{limit: 200}}];
+validate90.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/maxLength",keyword:"maxLength",params:{limit: 200}}];
 return false;
 }
 else {
 if(func2(data0) < 1){
-validate83.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/minLength",keyword:"minLength",params:{limit: 1}}];
+validate90.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 else {
 if(!pattern5.test(data0)){
-validate83.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
+validate90.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/pattern",keyword:"pattern",params:{pattern: "^[^\\u0000]*$"}}];
 return false;
 }
 }
 }
 }
 else {
-validate83.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/type",keyword:"type",params:{type: "string"}}];
+validate90.errors = [{instancePath:instancePath+"/branchName",schemaPath:"#/properties/branchName/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4867,12 +5509,12 @@ const _errs3 = errors;
 if(errors === _errs3){
 if(Array.isArray(data1)){
 if(data1.length > 2000){
-validate83.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/maxItems",keyword:"maxItems",params:{limit: 2000}}];
+validate90.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/maxItems",keyword:"maxItems",params:{limit: 2000}}];
 return false;
 }
 else {
 if(data1.length < 1){
-validate83.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/minItems",keyword:"minItems",params:{limit: 1}}];
+validate90.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/minItems",keyword:"minItems",params:{limit: 1}}];
 return false;
 }
 else {
@@ -4880,8 +5522,8 @@ var valid1 = true;
 const len0 = data1.length;
 for(let i0=0; i0<len0; i0++){
 const _errs5 = errors;
-if(!(validate84(data1[i0], {instancePath:instancePath+"/userStories/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate84.errors : vErrors.concat(validate84.errors);
+if(!(validate91(data1[i0], {instancePath:instancePath+"/userStories/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate91.errors : vErrors.concat(validate91.errors);
 errors = vErrors.length;
 }
 var valid1 = _errs5 === errors;
@@ -4893,7 +5535,7 @@ break;
 }
 }
 else {
-validate83.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/type",keyword:"type",params:{type: "array"}}];
+validate90.errors = [{instancePath:instancePath+"/userStories",schemaPath:"#/properties/userStories/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -4906,27 +5548,27 @@ var valid0 = true;
 }
 }
 else {
-validate83.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate90.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate83.errors = vErrors;
+validate90.errors = vErrors;
 return errors === 0;
 }
 
-exports.Settings = validate86;
-const schema39 = {"description":"The blocks of Pi's settings that pi-goalctl reads.","type":"object","properties":{"goal":{"description":"Defaults for every goal.","allOf":[{"$ref":"#/definitions/GoalSettings"}]},"ralplan":{"description":"Defaults for the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]}}};
-const schema40 = {"description":"The `goal` block of Pi's settings.","type":"object","properties":{"limits":{"description":"Default limits.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"Default options of the evaluator.","allOf":[{"$ref":"#/definitions/EvaluatorSpec"}]},"worker":{"description":"Default options of the workers.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"workerPrompt":{"description":"A Markdown file that replaces the worker prompt; relative to the workspace, or under ~/.","type":"string","minLength":1},"retryDelaysSec":{"description":"The waits after Pi's own retries have run out.","type":"array","items":{"type":"number","minimum":0,"maximum":2000000},"maxItems":100,"default":[30,120,480]},"inlineStart":{"description":"Remind the model to call create_goal when a message holds `/goal …` or a `goal:` line.","type":"boolean","default":true},"toolVisibility":{"description":"When the model sees the goal tools. `always` keeps the provider's cache.","enum":["always","after-first-goal"],"default":"always"},"socket":{"description":"Serve the contract on a local socket.","type":"boolean","default":false},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
+exports.Settings = validate93;
+const schema42 = {"description":"The blocks of Pi's settings that pi-goalctl reads.","type":"object","properties":{"goal":{"description":"Defaults for every goal.","allOf":[{"$ref":"#/definitions/GoalSettings"}]},"ralplan":{"description":"Defaults for the pipeline mode.","allOf":[{"$ref":"#/definitions/PipelineSpec"}]}}};
+const schema43 = {"description":"The `goal` block of Pi's settings.","type":"object","properties":{"limits":{"description":"Default limits.","allOf":[{"$ref":"#/definitions/LimitsSpec"}]},"evaluator":{"description":"Default options of the evaluator.","allOf":[{"$ref":"#/definitions/EvaluatorSpec"}]},"worker":{"description":"Default options of the workers.","allOf":[{"$ref":"#/definitions/WorkerSpec"}]},"workerPrompt":{"description":"A Markdown file that replaces the worker prompt; relative to the workspace, or under ~/.","type":"string","minLength":1},"retryDelaysSec":{"description":"The waits after Pi's own retries have run out.","type":"array","items":{"type":"number","minimum":0,"maximum":2000000},"maxItems":100,"default":[30,120,480]},"inlineStart":{"description":"Remind the model to call create_goal when a message holds `/goal …` or a `goal:` line.","type":"boolean","default":true},"toolVisibility":{"description":"When the model sees the goal tools. `always` keeps the provider's cache.","enum":["always","after-first-goal"],"default":"always"},"socket":{"description":"Serve the contract on a local socket.","type":"boolean","default":false},"onStop":{"description":"A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input.","type":"string","maxLength":20000,"pattern":"^\\s*[^\\s\\u0000][^\\u0000]*$"}},"additionalProperties":false};
 
-function validate87(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate94(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
-if(!(func4.call(schema40.properties, key0))){
-validate87.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+if(!(func4.call(schema43.properties, key0))){
+validate94.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -4974,12 +5616,12 @@ const _errs8 = errors;
 if(errors === _errs8){
 if(typeof data3 === "string"){
 if(func2(data3) < 1){
-validate87.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/minLength",keyword:"minLength",params:{limit: 1}}];
+validate94.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/minLength",keyword:"minLength",params:{limit: 1}}];
 return false;
 }
 }
 else {
-validate87.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/type",keyword:"type",params:{type: "string"}}];
+validate94.errors = [{instancePath:instancePath+"/workerPrompt",schemaPath:"#/properties/workerPrompt/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -4995,7 +5637,7 @@ const _errs10 = errors;
 if(errors === _errs10){
 if(Array.isArray(data4)){
 if(data4.length > 100){
-validate87.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/maxItems",keyword:"maxItems",params:{limit: 100}}];
+validate94.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/maxItems",keyword:"maxItems",params:{limit: 100}}];
 return false;
 }
 else {
@@ -5007,18 +5649,18 @@ const _errs12 = errors;
 if(errors === _errs12){
 if((typeof data5 == "number") && (isFinite(data5))){
 if(data5 > 2000000 || isNaN(data5)){
-validate87.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000000}}];
+validate94.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/maximum",keyword:"maximum",params:{comparison: "<=", limit: 2000000}}];
 return false;
 }
 else {
 if(data5 < 0 || isNaN(data5)){
-validate87.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
+validate94.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0}}];
 return false;
 }
 }
 }
 else {
-validate87.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/type",keyword:"type",params:{type: "number"}}];
+validate94.errors = [{instancePath:instancePath+"/retryDelaysSec/" + i0,schemaPath:"#/properties/retryDelaysSec/items/type",keyword:"type",params:{type: "number"}}];
 return false;
 }
 }
@@ -5030,7 +5672,7 @@ break;
 }
 }
 else {
-validate87.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/type",keyword:"type",params:{type: "array"}}];
+validate94.errors = [{instancePath:instancePath+"/retryDelaysSec",schemaPath:"#/properties/retryDelaysSec/type",keyword:"type",params:{type: "array"}}];
 return false;
 }
 }
@@ -5043,7 +5685,7 @@ if(valid0){
 if(data.inlineStart !== undefined){
 const _errs14 = errors;
 if(typeof data.inlineStart !== "boolean"){
-validate87.errors = [{instancePath:instancePath+"/inlineStart",schemaPath:"#/properties/inlineStart/type",keyword:"type",params:{type: "boolean"}}];
+validate94.errors = [{instancePath:instancePath+"/inlineStart",schemaPath:"#/properties/inlineStart/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs14 === errors;
@@ -5056,7 +5698,7 @@ if(data.toolVisibility !== undefined){
 let data7 = data.toolVisibility;
 const _errs16 = errors;
 if(!((data7 === "always") || (data7 === "after-first-goal"))){
-validate87.errors = [{instancePath:instancePath+"/toolVisibility",schemaPath:"#/properties/toolVisibility/enum",keyword:"enum",params:{allowedValues: schema40.properties.toolVisibility.enum}}];
+validate94.errors = [{instancePath:instancePath+"/toolVisibility",schemaPath:"#/properties/toolVisibility/enum",keyword:"enum",params:{allowedValues: schema43.properties.toolVisibility.enum}}];
 return false;
 }
 var valid0 = _errs16 === errors;
@@ -5068,7 +5710,7 @@ if(valid0){
 if(data.socket !== undefined){
 const _errs17 = errors;
 if(typeof data.socket !== "boolean"){
-validate87.errors = [{instancePath:instancePath+"/socket",schemaPath:"#/properties/socket/type",keyword:"type",params:{type: "boolean"}}];
+validate94.errors = [{instancePath:instancePath+"/socket",schemaPath:"#/properties/socket/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs17 === errors;
@@ -5083,18 +5725,18 @@ const _errs19 = errors;
 if(errors === _errs19){
 if(typeof data9 === "string"){
 if(func2(data9) > 20000){
-validate87.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
+validate94.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/maxLength",keyword:"maxLength",params:{limit: 20000}}];
 return false;
 }
 else {
 if(!pattern4.test(data9)){
-validate87.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
+validate94.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/pattern",keyword:"pattern",params:{pattern: "^\\s*[^\\s\\u0000][^\\u0000]*$"}}];
 return false;
 }
 }
 }
 else {
-validate87.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
+validate94.errors = [{instancePath:instancePath+"/onStop",schemaPath:"#/properties/onStop/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 }
@@ -5114,24 +5756,24 @@ var valid0 = true;
 }
 }
 else {
-validate87.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate94.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate87.errors = vErrors;
+validate94.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate86(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate93(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.goal !== undefined){
 const _errs1 = errors;
-if(!(validate87(data.goal, {instancePath:instancePath+"/goal",parentData:data,parentDataProperty:"goal",rootData}))){
-vErrors = vErrors === null ? validate87.errors : vErrors.concat(validate87.errors);
+if(!(validate94(data.goal, {instancePath:instancePath+"/goal",parentData:data,parentDataProperty:"goal",rootData}))){
+vErrors = vErrors === null ? validate94.errors : vErrors.concat(validate94.errors);
 errors = vErrors.length;
 }
 var valid0 = _errs1 === errors;
@@ -5154,18 +5796,18 @@ var valid0 = true;
 }
 }
 else {
-validate86.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate93.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate86.errors = vErrors;
+validate93.errors = vErrors;
 return errors === 0;
 }
 
-exports.DialogAnswer = validate93;
-const schema41 = {"description":"The answer to a dialog. With none of these set, it is declined.","type":"object","properties":{"value":{"description":"For select, input and editor.","type":"string"},"confirmed":{"description":"For confirm.","type":"boolean"},"cancelled":{"description":"Declines any dialog.","type":"boolean"}},"additionalProperties":false};
+exports.DialogAnswer = validate100;
+const schema44 = {"description":"The answer to a dialog. With none of these set, it is declined.","type":"object","properties":{"value":{"description":"For select, input and editor.","type":"string"},"confirmed":{"description":"For confirm.","type":"boolean"},"cancelled":{"description":"Declines any dialog.","type":"boolean"}},"additionalProperties":false};
 
-function validate93(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate100(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -5173,7 +5815,7 @@ if(data && typeof data == "object" && !Array.isArray(data)){
 const _errs1 = errors;
 for(const key0 in data){
 if(!(((key0 === "value") || (key0 === "confirmed")) || (key0 === "cancelled"))){
-validate93.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
+validate100.errors = [{instancePath,schemaPath:"#/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key0}}];
 return false;
 break;
 }
@@ -5182,7 +5824,7 @@ if(_errs1 === errors){
 if(data.value !== undefined){
 const _errs2 = errors;
 if(typeof data.value !== "string"){
-validate93.errors = [{instancePath:instancePath+"/value",schemaPath:"#/properties/value/type",keyword:"type",params:{type: "string"}}];
+validate100.errors = [{instancePath:instancePath+"/value",schemaPath:"#/properties/value/type",keyword:"type",params:{type: "string"}}];
 return false;
 }
 var valid0 = _errs2 === errors;
@@ -5194,7 +5836,7 @@ if(valid0){
 if(data.confirmed !== undefined){
 const _errs4 = errors;
 if(typeof data.confirmed !== "boolean"){
-validate93.errors = [{instancePath:instancePath+"/confirmed",schemaPath:"#/properties/confirmed/type",keyword:"type",params:{type: "boolean"}}];
+validate100.errors = [{instancePath:instancePath+"/confirmed",schemaPath:"#/properties/confirmed/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs4 === errors;
@@ -5206,7 +5848,7 @@ if(valid0){
 if(data.cancelled !== undefined){
 const _errs6 = errors;
 if(typeof data.cancelled !== "boolean"){
-validate93.errors = [{instancePath:instancePath+"/cancelled",schemaPath:"#/properties/cancelled/type",keyword:"type",params:{type: "boolean"}}];
+validate100.errors = [{instancePath:instancePath+"/cancelled",schemaPath:"#/properties/cancelled/type",keyword:"type",params:{type: "boolean"}}];
 return false;
 }
 var valid0 = _errs6 === errors;
@@ -5219,10 +5861,10 @@ var valid0 = true;
 }
 }
 else {
-validate93.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
+validate100.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"}}];
 return false;
 }
 }
-validate93.errors = vErrors;
+validate100.errors = vErrors;
 return errors === 0;
 }

@@ -12,7 +12,7 @@ import { within } from "../snapshots/names.ts";
 import { named, sortChanges } from "./committable.ts";
 import { asCommitted } from "./filters.ts";
 import { ask, commitOf, git, type Repository, refreshIndex, repositoryOf, treeOf } from "./git.ts";
-import { recordOf } from "./registry.ts";
+import { records, type TreeRecord } from "./registry.ts";
 import { commitTree, missingIdentity } from "./sign.ts";
 import { commitMessage, usesConventionalCommits } from "./title.ts";
 import { mergeTrees, pathsOf } from "./trees.ts";
@@ -20,7 +20,7 @@ import { mergeTrees, pathsOf } from "./trees.ts";
 const USER_WORK_TITLE = "Keep the uncommitted work that the goal started from";
 const USER_WORK_TRAILER = "Goalctl-Uncommitted-Work: true";
 
-type Request = GoalWork & CommitTitle & { branch: string };
+type Request = GoalWork & CommitTitle & { branch?: string | undefined };
 type Refusal = Exclude<CommitResult, { kind: "committed" | "nothing" }>;
 
 interface Layers {
@@ -29,6 +29,12 @@ interface Layers {
   /** The tree of a commit that must be made beneath it, for the user's work. */
   beneath?: string;
   userWorkBeneath: boolean;
+}
+
+const refOf = (branch: string | undefined): string => (branch ? `refs/heads/${branch}` : "HEAD");
+
+function recordAt(repository: Repository): TreeRecord | undefined {
+  return records(repository).find(({ root }) => root === repository.cwd);
 }
 
 async function layersOf(repository: Repository, work: GoalWork, parent: string, paths: Set<string>): Promise<Layers> {
@@ -58,15 +64,23 @@ async function layersOf(repository: Repository, work: GoalWork, parent: string, 
   };
 }
 
-/** Puts HEAD on `branch` at `commit`, with `tree` staged and nothing in progress. No file changes. */
-async function standOn(repository: Repository, branch: string, commit: string, tree = commit): Promise<void> {
-  if (existsSync(join(repository.gitDir, "rebase-apply/applying"))) await ask(repository, ["am", "--quit"]);
-  await ask(repository, ["rebase", "--quit"]);
-  await ask(repository, ["cherry-pick", "--quit"]);
-  await git(repository, ["merge", "--quit"]);
+/** Puts HEAD at `commit`, on `branch` or detached, with `tree` staged and nothing in progress. No file changes. */
+export async function standOn(
+  repository: Repository,
+  branch: string | undefined,
+  commit: string,
+  tree = commit,
+): Promise<void> {
+  const has = (...names: string[]): boolean => names.some((name) => existsSync(join(repository.gitDir, name)));
+  // No worker runs now, so a lock in a work tree that we made is left from a crash.
+  if (recordAt(repository)) rmSync(join(repository.gitDir, "index.lock"), { force: true });
+  if (has("rebase-apply/applying")) await ask(repository, ["am", "--quit"]);
+  if (has("rebase-apply", "rebase-merge")) await ask(repository, ["rebase", "--quit"]);
+  if (has("sequencer", "CHERRY_PICK_HEAD", "REVERT_HEAD")) await ask(repository, ["cherry-pick", "--quit"]);
+  if (has("MERGE_HEAD", "MERGE_MSG")) await git(repository, ["merge", "--quit"]);
   await git(repository, ["read-tree", "--reset", "--no-recurse-submodules", tree]);
-  await git(repository, ["update-ref", "-m", "goalctl: commit", `refs/heads/${branch}`, commit]);
-  await git(repository, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+  await git(repository, ["update-ref", "--no-deref", "-m", "goalctl: commit", refOf(branch), commit]);
+  if (branch) await git(repository, ["symbolic-ref", "HEAD", refOf(branch)]);
   await refreshIndex(repository);
 }
 
@@ -121,13 +135,21 @@ async function commitLayers(
     if (typeof made !== "string") return made;
     below = made;
   }
-  await standOn(repository, request.branch, below, layers.tree);
-  return commitWithHooks(repository, layers.tree, below, commitMessage(request, isConventional));
+  const commitAs = async (message: string): Promise<string | Refusal> => {
+    await standOn(repository, request.branch, below, layers.tree);
+    return commitWithHooks(repository, layers.tree, below, message);
+  };
+  const [message, conventional] = [commitMessage(request, isConventional), commitMessage(request, true)];
+  const made = await commitAs(message);
+  if (typeof made === "string" || made.kind !== "title_refused" || message === conventional) return made;
+  // A hook may want conventional titles where the history does not show them yet.
+  const again = await commitAs(conventional);
+  return typeof again === "string" ? again : made;
 }
 
 /** What no snapshot holds, apart from the copies that we put there. */
-function outsideSnapshots({ leftOut }: Snapshot, repository: Repository, branch: string): LeftOut[] {
-  const isCopy = within(recordOf(repository, branch)?.copies ?? []);
+function outsideSnapshots({ leftOut }: Snapshot, repository: Repository): LeftOut[] {
+  const isCopy = within(recordAt(repository)?.copies ?? []);
   return leftOut
     .map(({ path, why }) => ({ path: join(repository.subfolder, path), why }))
     .filter(({ path }) => !isCopy(path));
@@ -143,14 +165,10 @@ async function undoHook(paused: SnapshotPlace, before: string): Promise<void> {
 export async function commit(place: SnapshotPlace, request: Request): Promise<CommitResult> {
   const { branch, startCommit, startTree, tree, earlier = [] } = request;
   const repository = await repositoryOf(place);
-  // No worker runs now, so a lock in a worktree that we made is left from a crash.
-  if (recordOf(repository, branch)?.root === repository.cwd)
-    rmSync(join(repository.gitDir, "index.lock"), { force: true });
-
   const onDisk = await snapshots.take(place);
   const changes = await sortChanges(repository, startCommit, startTree, tree);
   const leftOut = named(repository, [
-    ...outsideSnapshots(onDisk, repository, branch),
+    ...outsideSnapshots(onDisk, repository),
     ...changes.leftOut,
     ...changes.inSubmodules.map(({ path }): LeftOut => ({ path, why: "repository" })),
   ]);
@@ -159,7 +177,7 @@ export async function commit(place: SnapshotPlace, request: Request): Promise<Co
   const { userWorkBeneath } = layers;
 
   // Unless a commit is made, the branch ends where it was.
-  let tip = (await commitOf(repository, `refs/heads/${branch}`)) ?? parent;
+  let tip = (branch && (await commitOf(repository, refOf(branch)))) || parent;
   try {
     const isUnchanged = layers.tree === (await treeOf(repository, parent));
     const made = isUnchanged ? parent : await commitLayers(repository, request, parent, layers);

@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { createQueue } from "../../async/queue.ts";
 import { replaceFile } from "../../os/atomic-write.ts";
 import { digest } from "../../text/strings.ts";
 import { ask, at, git, type Repository } from "./git.ts";
@@ -30,6 +31,9 @@ export interface Registration {
   branch: string | undefined;
 }
 
+/** `git worktree add` fails if it meets another worktree that is half made or half removed. */
+const inTurn = createQueue();
+
 const recordFolder = ({ commonDir }: Repository): string => join(commonDir, "goalctl-worktrees");
 const recordFile = (repository: Repository, name: string): string =>
   join(recordFolder(repository), `${digest(name)}.json`);
@@ -47,10 +51,6 @@ export function records(repository: Repository): TreeRecord[] {
   const files = namesIn(recordFolder(repository)).filter((name) => name.endsWith(".json"));
   const texts = files.map((name) => textOf(join(recordFolder(repository), name)));
   return texts.filter(Boolean).map((text) => JSON.parse(text));
-}
-
-export function recordOf(repository: Repository, name: string): TreeRecord | undefined {
-  return records(repository).find((record) => record.name === name);
 }
 
 export function saveRecord(repository: Repository, record: TreeRecord): void {
@@ -110,7 +110,8 @@ function isLeftOf({ gitDir }: Registration, root: string): boolean {
 /** Makes git forget the worktree at `root`. `git worktree prune` would also forget the user's unmounted ones. */
 export async function unregister(repository: Repository, root: string): Promise<void> {
   for (const entry of registrations(repository)) {
-    if (entry.root === root || isLeftOf(entry, root)) await rm(entry.gitDir, { recursive: true, force: true });
+    if (entry.root === root || isLeftOf(entry, root))
+      await inTurn(() => rm(entry.gitDir, { recursive: true, force: true }));
   }
 }
 
@@ -126,5 +127,5 @@ export async function destroy(repository: Repository, root: string): Promise<voi
 }
 
 export async function register(repository: Repository, root: string, what: string[]): Promise<void> {
-  await git(repository, ["worktree", "add", "--quiet", "--no-checkout", root, ...what]);
+  await inTurn(() => git(repository, ["worktree", "add", "--quiet", "--no-checkout", root, ...what]));
 }

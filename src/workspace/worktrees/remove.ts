@@ -64,7 +64,8 @@ async function contentsOf(
     isUsable ? await commitOf(at(repository, root), "HEAD") : undefined,
   ].filter((tip) => tip !== undefined);
   const safe = [await commitOf(repository, "HEAD"), accepted?.commit].filter((commit) => commit !== undefined);
-  const elsewhere = [...safe, `--exclude=${branch}`, "--branches", "--tags", "--remotes"];
+  // Another goal's branch may be discarded at any time, so work is not safe there.
+  const elsewhere = [...safe, `--exclude=${branch}`, "--exclude=goal/*", "--branches", "--tags", "--remotes"];
   const unmerged = await git(repository, ["rev-list", "--ignore-missing", "-1", ...tips, "--not", ...elsewhere, "--"]);
 
   const names = (isIgnored: boolean): string[] =>

@@ -6,6 +6,7 @@ import { basename, dirname, join } from "node:path";
 import type { Place } from "../../controller/ports/workspace.ts";
 import type { Scratch } from "../../controller/ports/worktrees.ts";
 import { startTimeOf, sweep } from "../../os/processes.ts";
+import { standOn } from "./commit.ts";
 import { copyPaths } from "./copy.ts";
 import { at, commitOf, git, type Repository, repositoryOf } from "./git.ts";
 import { replacePath, statOf } from "./paths.ts";
@@ -75,6 +76,7 @@ async function fill(
   const raw = await rawGit(repository, join(gitDirNamedIn(root) ?? root, "goalctl-raw"), root);
   const source = sourceOf(place, repository, tag);
   const copies = await prepare(top, { source, copy, writeFiles: () => lay(raw, tree) });
+  saveRecord(repository, { ...record, copies });
   const folders = new Set(copies.filter((path) => statOf(join(root, path))?.isDirectory()));
   const spared = [...folders].map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
   const path = join(root, repository.subfolder);
@@ -96,10 +98,7 @@ async function fill(
         source,
         copies.filter((name) => !statOf(join(root, name))),
       );
-      if (commit) {
-        await git(top, ["update-ref", "--no-deref", "HEAD", commit]);
-        await git(top, ["reset", "--quiet"]);
-      }
+      if (commit) await standOn(await repositoryOf(top), undefined, commit);
       mkdirSync(path, { recursive: true });
     },
   };

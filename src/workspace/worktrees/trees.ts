@@ -1,4 +1,5 @@
 // Comparing, editing and merging git trees, with no change to any work tree or index.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DIFF_TREE, parseChanges, RAW, type TreeChange, withoutIndex } from "../snapshots/changes.ts";
 import { foldersAbove } from "../snapshots/names.ts";
@@ -44,39 +45,46 @@ export async function edited(repository: Repository, tree: string | undefined, e
   return new ObjectWriter(repository).writeTree(base, new Map(edits.map(({ path, after }) => [path, after])));
 }
 
-/** A file that both sides changed. `before` is the base, and `after` is theirs. */
+/** The labels on conflict markers. */
+export const MARKERS = { ours: "the work that has landed", theirs: "the work of this task" };
+
+/** A file that both sides changed. `before` is the base, unless both added it, and `after` is theirs. */
 interface Contested {
   path: string;
-  before: Entry;
+  before: Entry | undefined;
   after: Entry;
   ours: Entry;
 }
 
-/** The files that merge line by line. Binary files and overlapping changes do not. */
-function mergeFiles(repository: Repository, files: Contested[]): Promise<Edit[]> {
+/** Merges line by line. Overlapping changes get markers, and a binary file stays as in `ours`. */
+function mergeFiles(repository: Repository, files: Contested[]): Promise<(Edit & { isClean: boolean })[]> {
   const sides = ["ours", "before", "after"] as const;
   return inTemporaryFolder(async (folder) => {
     const copies = files.flatMap((file, index) => sides.map((side) => ({ path: side + index, after: file[side] })));
     await writeFiles(repository, await edited(repository, undefined, copies), folder);
-    const merged: Edit[] = [];
+    const merged = [];
     for (const [index, { path, before, ours, after }] of files.entries()) {
-      const names = sides.map((side) => join(folder, side + index));
-      const hasOneChange = ours.id === before.id || after.id === before.id || ours.id === after.id;
-      let id = ours.id === before.id ? after.id : ours.id;
+      if (!before) writeFileSync(join(folder, `before${index}`), "");
+      const hasOneChange = ours.id === before?.id || after.id === before?.id || ours.id === after.id;
+      let id = ours.id === before?.id ? after.id : ours.id;
+      let isClean = true;
       if (!hasOneChange) {
-        if (!(await attemptGit(repository, ["merge-file", "--quiet", ...names])).ok) continue;
+        const labels = [MARKERS.ours, "what both started from", MARKERS.theirs].flatMap((label) => ["-L", label]);
+        const names = sides.map((side) => join(folder, side + index));
+        isClean = (await attemptGit(repository, ["merge-file", "--quiet", ...labels, ...names])).ok;
         id = await git(repository, ["hash-object", "-w", "--no-filters", join(folder, `ours${index}`)]);
       }
-      merged.push({ path, after: { mode: ours.mode === before.mode ? after.mode : ours.mode, id } });
+      merged.push({ path, after: { mode: ours.mode === before?.mode ? after.mode : ours.mode, id }, isClean });
     }
     return merged;
   });
 }
 
-/** A three-way merge. A path in conflict stays as it is in `ours`. A rename is a deletion and a new file. */
+/** A three-way merge. A path in conflict stays as it is in `ours`, or gets markers. A rename is a deletion and a new file. */
 export async function mergeTrees(
   repository: Repository,
   { base, ours, theirs }: { base: string; ours: string; theirs: string },
+  { withMarkers = false } = {},
 ): Promise<{ tree: string; conflicts: string[] }> {
   const ourChanges = await differences(repository, base, ours);
   const ourEntries = byPath(ourChanges);
@@ -90,11 +98,13 @@ export async function mergeTrees(
   for (const { path, before, after } of await differences(repository, base, theirs)) {
     const our = ourEntries.get(path);
     if (our && isSame(our.after, after)) continue;
-    if (isFile(our?.after) && isFile(before) && isFile(after)) contested.push({ path, before, after, ours: our.after });
+    const hasBase = isFile(before) || (withMarkers && !before);
+    if (isFile(our?.after) && hasBase && isFile(after)) contested.push({ path, before, after, ours: our.after });
     else if (our || (after && collides(path))) conflicts.push(path);
     else edits.push({ path, after });
   }
-  const merged = byPath(contested.length > 0 ? await mergeFiles(repository, contested) : []);
-  conflicts.push(...contested.map(({ path }) => path).filter((path) => !merged.has(path)));
-  return { tree: await edited(repository, ours, [...edits, ...merged.values()]), conflicts: conflicts.sort() };
+  const merged = contested.length > 0 ? await mergeFiles(repository, contested) : [];
+  conflicts.push(...pathsOf(merged.filter(({ isClean }) => !isClean)));
+  const taken = merged.filter(({ isClean }) => isClean || withMarkers);
+  return { tree: await edited(repository, ours, [...edits, ...taken]), conflicts: conflicts.sort() };
 }

@@ -123,7 +123,10 @@ class Client:
     async def wait(self, **params: Unpack[t.WaitParams]) -> t.WaitResult:
         return await self.request("goal/wait", params, t.WaitResult)
 
-    async def skip(self, **params: Unpack[t.GoalParams]) -> t.GoalResult:
+    async def enqueue(self, **params: Unpack[t.EnqueueParams]) -> t.GoalResult:
+        return await self.request("goal/enqueue", params, t.GoalResult)
+
+    async def skip(self, **params: Unpack[t.SkipParams]) -> t.GoalResult:
         return await self.request("goal/skip", params, t.GoalResult)
 
     async def artifacts(self, **params: Unpack[t.GoalParams]) -> t.ArtifactsResult:

@@ -14,7 +14,7 @@ class LimitsSpec(TypedDict):
     deadline: NotRequired[str | None]
     """An ISO time with a zone. It keeps running during a pause."""
     attempts: NotRequired[int | None]
-    """Attempts; in a staged mode, for each stage."""
+    """Attempts; in a staged mode, for each stage or task. A backlog's default is 10."""
     turns: NotRequired[int | None]
     """Model requests over all roles."""
     noProgress: NotRequired[int | None]
@@ -34,7 +34,7 @@ class Limits(TypedDict):
     deadline: str | None
     """An ISO time with a zone. It keeps running during a pause."""
     attempts: int | None
-    """Attempts; in a staged mode, for each stage."""
+    """Attempts; in a staged mode, for each stage or task. A backlog's default is 10."""
     turns: int | None
     """Model requests over all roles."""
     noProgress: int | None
@@ -145,6 +145,8 @@ class PipelineSpec(TypedDict):
     """The review against the plan, or false."""
     qa: NotRequired[bool]
     """Run the checks, or the project's build, lint and tests."""
+    approvePlan: NotRequired[bool]
+    """Wait for the user once the plan is agreed. The goal stops as `needs_input` with the plan in its reason, and the plan stage is `blocked`. A plain goal/resume approves the plan; one with a `message` sends it back to the planner."""
 
 
 class Pipeline(TypedDict):
@@ -161,18 +163,42 @@ class Pipeline(TypedDict):
     """The review against the plan, or false."""
     qa: bool
     """Run the checks, or the project's build, lint and tests."""
+    approvePlan: NotRequired[bool]
+    """Wait for the user once the plan is agreed. The goal stops as `needs_input` with the plan in its reason, and the plan stage is `blocked`. A plain goal/resume approves the plan; one with a `message` sends it back to the planner."""
+
+
+class Task(TypedDict):
+    """One piece of a backlog. It is worked and verified by itself, and lands as one commit."""
+    id: str
+    """Unique in the backlog."""
+    title: str
+    """What to do. Its first line names the commit."""
+    description: NotRequired[str]
+    """More for the worker and the evaluator."""
+    criteria: NotRequired[list[str | CriterionSpec]]
+    """What must be true of this task, beside the goal's checks. A criterion's `check` is a shell command."""
+    dependsOn: NotRequired[list[str]]
+    """The ids of the tasks that must land first."""
+    limits: NotRequired[LimitsSpec]
+    """This task's share. Once it is used up, the task is set aside. The goal's budget holds as well."""
 
 
 class BacklogSpec(TypedDict):
     """Options of the backlog mode."""
     file: NotRequired[str]
-    """The backlog, relative to the workspace."""
+    """The task file, relative to the workspace. Default: prd.json, unless `tasks` is given."""
+    tasks: NotRequired[list[Task]]
+    """The tasks of a backlog that has no file. Only at creation; goal/enqueue adds more."""
+    maxParallel: NotRequired[int]
+    """The most tasks that are worked at once."""
 
 
 class Backlog(TypedDict):
-    """The backlog options in force."""
-    file: str
-    """The backlog, relative to the workspace."""
+    """The backlog options in force. Its tasks are in the goal's `stages`."""
+    file: NotRequired[str]
+    """The task file, relative to the workspace. Absent if the backlog has none."""
+    maxParallel: int
+    """The most tasks that are worked at once."""
 
 
 class WorktreeSpec(TypedDict):
@@ -353,16 +379,60 @@ class Outcome(TypedDict):
     """Whether goal/accept has brought the result into the checkout."""
 
 
-class Stage(TypedDict):
-    """One stage of a staged goal."""
+class WorkerUsage(TypedDict):
+    """What one worker spent."""
+    tokens: float
+    """Input, output and cache-write tokens."""
+    costUsd: float
+    """Cost in US dollars, cache reads included."""
+    turns: int
+    """Model requests begun."""
+
+
+class TaskStage(TypedDict):
+    """One task of a team. It has a stage's fields."""
     id: str
-    """plan, execute, verify, qa, or a story's id."""
+    """The task's id."""
     title: str
     """For people."""
-    state: Literal["pending", "active", "complete", "skipped"]
-    """Where the stage stands."""
+    state: Literal["pending", "active", "complete", "skipped", "blocked"]
+    """Where it stands. Several tasks may be `active`. `blocked` is a task that was set aside, or a plan that waits for approval."""
     attempts: int
-    """Attempts begun in this stage."""
+    """Attempts begun in it."""
+    usage: NotRequired[WorkerUsage]
+    """What a task's attempts and verifications have spent. Absent before it starts."""
+    commit: NotRequired[str]
+    """The commit that a task landed as. Absent if it changed nothing, or was done before the goal."""
+    reason: NotRequired[Reason]
+    """Why it is `blocked`, or was skipped without being asked for."""
+    tree: NotRequired[str]
+    """The snapshot that keeps the work of a task that was set aside or skipped. goal/diff takes it."""
+    dependsOn: NotRequired[list[str]]
+    """The tasks that must land first."""
+
+
+class Stage(TypedDict):
+    """One stage of a pipeline, or one task of a backlog."""
+    id: str
+    """plan, execute, verify, qa, or a task's id."""
+    title: str
+    """For people."""
+    state: Literal["pending", "active", "complete", "skipped", "blocked"]
+    """Where it stands. Several tasks may be `active`. `blocked` is a task that was set aside, or a plan that waits for approval."""
+    attempts: int
+    """Attempts begun in it."""
+    usage: NotRequired[WorkerUsage]
+    """What a task's attempts and verifications have spent. Absent before it starts."""
+    commit: NotRequired[str]
+    """The commit that a task landed as. Absent if it changed nothing, or was done before the goal."""
+    reason: NotRequired[Reason]
+    """Why it is `blocked`, or was skipped without being asked for."""
+    tree: NotRequired[str]
+    """The snapshot that keeps the work of a task that was set aside or skipped. goal/diff takes it."""
+    dependsOn: NotRequired[list[str]]
+    """The tasks that must land first."""
+    tasks: NotRequired[list[TaskStage]]
+    """In a team's `execute` stage, the plan's tasks."""
 
 
 class Worktree(TypedDict):
@@ -429,16 +499,6 @@ class Goal(TypedDict):
     """A shell command that runs whenever the goal stops by itself, with `{goal}` as JSON on its input."""
     baseline: NotRequired[list[Finding]]
     """What the checks found before any work. Absent until they have run."""
-
-
-class WorkerUsage(TypedDict):
-    """What one worker spent."""
-    tokens: float
-    """Input, output and cache-write tokens."""
-    costUsd: float
-    """Cost in US dollars, cache reads included."""
-    turns: int
-    """Model requests begun."""
 
 
 class Worker(TypedDict):
@@ -771,6 +831,8 @@ class ArtifactsResult(TypedDict):
     """The documents."""
     seq: int
     """The number of the session's latest numbered notification."""
+    plan: NotRequired[str]
+    """A pipeline's plan and its tasks, as one Markdown text."""
 
 
 class Running(TypedDict):
@@ -892,26 +954,28 @@ class GoalSettings(TypedDict):
 
 class Story(TypedDict):
     """One story of a backlog. Other keys are kept as they are."""
-    id: str | int
+    id: NotRequired[str | int]
     """Unique in the file."""
-    title: str
+    title: NotRequired[str]
     """One line."""
     description: NotRequired[str]
     """What to build."""
     acceptanceCriteria: NotRequired[list[str]]
     """What must be true."""
-    priority: NotRequired[float]
-    """Lowest first. Without one, last."""
+    priority: NotRequired[float | str]
+    """Lowest first; also `P1`, `high` and the like. Without one, last."""
     passes: NotRequired[bool]
     """Set by the controller once the story is verified."""
     notes: NotRequired[str | None]
     """For the worker."""
+    dependsOn: NotRequired[list[str | int]]
+    """The ids of the stories that must land first."""
 
 
 class BacklogFile(TypedDict):
-    """A backlog in ralph's prd.json format. Other keys are kept as they are."""
-    branchName: str
-    """The branch to commit on."""
+    """A backlog in ralph's prd.json format. Other keys are kept as they are. docs/tasks.md lists the other shapes that are read."""
+    branchName: NotRequired[str]
+    """The branch that follows the commits. Without one, the goal gets a worktree and a branch of its own."""
     userStories: list[Story]
     """The stories."""
 
@@ -1165,3 +1229,19 @@ class CancelParams(TypedDict):
     """Params of the notification `$/cancelRequest`. From a host, it ends a goal/wait with the error -32800. To a host, it withdraws a ui/dialog."""
     id: str | float
     """The request's JSON-RPC id."""
+
+
+class EnqueueParams(TypedDict):
+    """Params of goal/enqueue."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    tasks: list[Task]
+    """The tasks to add. They may depend on each other, and on those that the backlog has."""
+
+
+class SkipParams(TypedDict):
+    """Params of goal/skip."""
+    goalId: NotRequired[str]
+    """Refuse with `stale` unless this is the current goal."""
+    taskId: NotRequired[str]
+    """The task to skip. Default: a pipeline's active stage; in a backlog the first task that is active, else set aside, else pending."""

@@ -1,9 +1,9 @@
 // plan → execute → verify → QA
 
 import type { GoalState } from "../../../goal/state.ts";
+import { taskNamed } from "../../../goal/tasks/queue.ts";
 import { paragraphs, prompt } from "../../../prompts/index.ts";
 import { GoalError } from "../../../protocol/errors.ts";
-import type { Finding } from "../../../protocol/types.ts";
 import { truncate } from "../../../text/strings.ts";
 import type { ControllerContext } from "../../context.ts";
 import { workspaceOf } from "../../context.ts";
@@ -15,36 +15,25 @@ import { judge } from "../../verification/judges.ts";
 import { verify } from "../../verification/verify.ts";
 import type { StageStrategy, WorkMode } from "../mode.ts";
 import { workerStrategy } from "../plain.ts";
-import { assertNothingUncommitted } from "../tasks/clean-tree.ts";
-import { type PlanTask, teamAttempt } from "../tasks/team.ts";
+import { assertUnclaimed } from "../tasks/claims.ts";
+import { team, teamOpening } from "../tasks/team.ts";
 import { planning, planOf, rejectingDoubt, tasksOf } from "./plan.ts";
-
-const isTeam = ({ spec }: GoalState): boolean => spec.pipeline?.execution === "team";
-const plannedTasks = (step: Step): PlanTask[] => (planOf(step) ? tasksOf(step.ledger, step.goal) : []);
-
-function unmergedTasks(step: Step): PlanTask[] {
-  return isTeam(step.goal) ? plannedTasks(step).filter(({ id }) => !step.goal.mergedTasks.includes(id)) : [];
-}
 
 function workFromPlan(step: Step, name: "execute" | "fix"): Promise<void> {
   const plan = planOf(step);
   return workerAttempt(step, plan && prompt(name, { plan }));
 }
 
+/** With a team, this follows once its tasks have landed. */
 const execution: StageStrategy = {
-  attempt(step) {
-    const tasks = unmergedTasks(step);
-    return tasks.length > 0
-      ? teamAttempt(step, tasks, planOf(step))
-      : workFromPlan(step, step.goal.mergedTasks.length > 0 ? "fix" : "execute");
-  },
-  async verify(step) {
-    const findings = unmergedTasks(step).map(
-      ({ id }): Finding => ({ id: `task:${id}`, state: "unmet", by: "check", evidence: "It is not merged yet." }),
-    );
-    if (findings.length > 0) return { findings };
-    const criteria = plannedTasks(step).map(({ id, text }) => ({ id: `task:${id}`, text }));
-    return verify(step, { objective: step.goal.spec.objective, criteria });
+  attempt: (step) => workFromPlan(step, step.goal.queue ? "fix" : "execute"),
+  verify(step) {
+    const { goal, ledger } = step;
+    const tasks = planOf(step)
+      ? tasksOf(ledger, goal).filter(({ id }) => taskNamed(goal, id)?.state !== "skipped")
+      : [];
+    const criteria = tasks.map(({ id, text }) => ({ id: `task:${id}`, text }));
+    return verify(step, { objective: goal.spec.objective, criteria });
   },
 };
 
@@ -77,26 +66,35 @@ const qa: StageStrategy = {
 
 const STRATEGIES: Record<string, StageStrategy> = { plan: planning, execute: execution, verify: review, qa };
 
-/** A team commits and merges, so it needs git and a workspace with none of the user's work lying in it. */
+function hasExecuted({ stages }: GoalState): boolean {
+  return stages?.some(({ id, state }) => id === "execute" && state !== "pending" && state !== "active") ?? false;
+}
+
+/** A team makes commits, so it needs git. */
 async function validateTeam(context: ControllerContext, goal: GoalState): Promise<void> {
-  const executed = goal.stages?.some(({ id, state }) => id === "execute" && state !== "pending" && state !== "active");
-  if (!isTeam(goal) || executed) return;
+  if (goal.spec.pipeline?.execution !== "team" || hasExecuted(goal)) return;
+  const { git, snapshots } = context.ports;
   const place = workspaceOf(context, goal);
-  if (!(await context.ports.git.head(place))?.commit) {
+  if (!(await git.head(place))?.commit || !(await snapshots.isPossible(place))) {
     throw new GoalError("unavailable", "A team needs a git repository with a commit.");
   }
-  await context.ports.git.assertCanCommit(place);
-  const getsWorktree = goal.spec.worktree && !goal.workspace && !(await context.ports.worktrees.enclosing(place));
-  if (!getsWorktree && goal.mergedTasks.length === 0)
-    assertNothingUncommitted(await context.ports.git.uncommitted(place), place.cwd);
+  await git.assertCanCommit(place);
+  await assertUnclaimed(context, goal, goal.queue?.branch);
 }
 
 export const pipeline: WorkMode = {
-  validate: (context, goal) => validateTeam(context, goal).then(() => undefined),
-  startsFromCommit: isTeam,
-  async begin(context, goal) {
-    return [{ type: "pipelineBegan", projectChecks: context.ports.projectChecks(workspaceOf(context, goal).cwd) }];
+  tasks: team,
+  validate: validateTeam,
+  open: async (context) => ({
+    begin: async (goal) => [
+      { type: "pipelineBegan", projectChecks: context.ports.projectChecks(workspaceOf(context, goal).cwd) },
+    ],
+  }),
+  async resume(context, goal) {
+    await validateTeam(context, goal);
+    // The goal's last commit must go on top of those that a team of format 1 has merged.
+    const hasOldCommits = !!goal.beforeQueue?.merged.length && hasExecuted(goal);
+    return hasOldCommits ? [...(await teamOpening(context, goal)), { type: "queueDelivered" }] : [];
   },
-  resume: (context, goal) => validateTeam(context, goal).then(() => []),
   strategy: (stageId) => STRATEGIES[stageId ?? ""] ?? workerStrategy,
 };

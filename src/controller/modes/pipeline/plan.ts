@@ -1,5 +1,6 @@
 // The pipeline's plan: how it is written, reviewed and kept.
 import type { GoalState } from "../../../goal/state.ts";
+import { faultInOrder } from "../../../goal/tasks/order.ts";
 import { fenced, paragraphs, prompt } from "../../../prompts/index.ts";
 import type { Finding } from "../../../protocol/types.ts";
 import { truncate } from "../../../text/strings.ts";
@@ -9,7 +10,12 @@ import type { Step } from "../../step.ts";
 import { allMet } from "../../verification/checks.ts";
 import { answerFrom, judge } from "../../verification/judges.ts";
 import type { StageStrategy } from "../mode.ts";
-import type { PlanTask } from "../tasks/team.ts";
+
+export interface PlanTask {
+  id: string;
+  text: string;
+  dependsOn?: string[];
+}
 
 interface SubmittedPlan {
   spec: string;
@@ -22,6 +28,7 @@ interface SubmittedPlan {
 const DOCUMENTS = { spec: "spec.md", plan: "plan.md", testSpec: "test-spec.md", preMortem: "pre-mortem.md" } as const;
 const TASKS = "tasks.json";
 const MOST_TASKS = 200;
+const QUESTION_CHARS = 20_000;
 
 export function tasksOf(ledger: Ledger, goal: GoalState): PlanTask[] {
   const file = goal.artifacts[TASKS];
@@ -29,7 +36,7 @@ export function tasksOf(ledger: Ledger, goal: GoalState): PlanTask[] {
 }
 
 /** "" if planning was left out or skipped. */
-export function planOf({ ledger, goal }: Step): string {
+export function planOf({ ledger, goal }: Pick<Step, "ledger" | "goal">): string {
   if (goal.stages?.[0]?.state === "skipped") return "";
   const documents = Object.entries(goal.artifacts).map(([name, file]) =>
     fenced(name.replace(/\..*/, ""), ledger.getBlob(file)),
@@ -37,17 +44,35 @@ export function planOf({ ledger, goal }: Step): string {
   return paragraphs(...documents);
 }
 
-/** Whether every task has an id of its own, and can be reached in some order. */
+/** The plan for people, as Markdown. undefined if there is none. */
+export function planText(ledger: Ledger, goal: GoalState): string | undefined {
+  if (!goal.artifacts[TASKS]) return undefined;
+  const section = (heading: string, name: string): string =>
+    goal.artifacts[name] ? `## ${heading}\n\n${ledger.getBlob(goal.artifacts[name]).trim()}` : "";
+  const tasks = tasksOf(ledger, goal).map(
+    ({ id, text, dependsOn = [] }) =>
+      `- ${id}: ${text}${dependsOn.length > 0 ? ` (after ${dependsOn.join(", ")})` : ""}`,
+  );
+  return paragraphs(
+    section("Spec", DOCUMENTS.spec),
+    section("Plan", DOCUMENTS.plan),
+    section("Tests", DOCUMENTS.testSpec),
+    section("Pre-mortem", DOCUMENTS.preMortem),
+    `## Tasks\n\n${tasks.join("\n")}`,
+  );
+}
+
 function isSchedulable(tasks: PlanTask[]): boolean {
-  const done = new Set<string>();
-  for (let size = -1; size < done.size; ) {
-    size = done.size;
-    for (const { id, dependsOn = [] } of tasks) if (dependsOn.every((other) => done.has(other))) done.add(id);
-  }
-  return tasks.length > 0 && tasks.length <= MOST_TASKS && done.size === tasks.length;
+  return tasks.length > 0 && tasks.length <= MOST_TASKS && tasks.every(({ id }) => id) && !faultInOrder(tasks);
 }
 
 export const planning: StageStrategy = {
+  question({ goal, ledger }) {
+    if (!goal.spec.pipeline?.approvePlan) return undefined;
+    const ask = "The plan is ready. Resume to carry it out, or resume with a message to send it back to the planner.";
+    return paragraphs(ask, truncate(planText(ledger, goal) ?? "", QUESTION_CHARS));
+  },
+
   async attempt(step) {
     const { goal, ledger } = step;
     const deliberate = goal.spec.pipeline?.deliberate;

@@ -1,92 +1,92 @@
-import { createQueue, type Queue } from "../../../async/queue.ts";
+// A pipeline's team: the plan's tasks go through the scheduler, and their work then into the goal's workspace.
+import type { GoalEvent } from "../../../goal/events.ts";
+import { TASK_ATTEMPTS } from "../../../goal/spec.ts";
+import type { GoalState } from "../../../goal/state.ts";
+import { queueOf } from "../../../goal/tasks/queue.ts";
 import { fenced, prompt } from "../../../prompts/index.ts";
-import { messageOf } from "../../../protocol/errors.ts";
-import type { Worktree } from "../../../protocol/types.ts";
-import { digest, oneLine } from "../../../text/strings.ts";
-import { isExpected } from "../../failures.ts";
-import { StepInterrupted } from "../../interruption.ts";
-import { workerAttempt } from "../../runs/attempts.ts";
+import { GoalError } from "../../../protocol/errors.ts";
+import type { Reason } from "../../../protocol/types.ts";
+import type { ControllerContext } from "../../context.ts";
 import type { Step } from "../../step.ts";
+import { repeatableChecks } from "../../verification/checks.ts";
+import { listOf } from "../../verification/signals/signal.ts";
+import { isOnBranch, landingBranch } from "../../work/branch.ts";
+import { filesOf } from "../../work/places.ts";
+import { advanced, changedPaths, userEditEvents, withUserEdits } from "../../work/trees.ts";
+import type { TaskSource } from "../mode.ts";
+import { planOf, tasksOf } from "../pipeline/plan.ts";
+import { recordOf } from "./backlog-list.ts";
+import { workOfFormat1Task } from "./format-1.ts";
 
-export interface PlanTask {
-  id: string;
-  text: string;
-  dependsOn?: string[];
-}
-
-const MERGE_ROUNDS = 3;
-
-/** Works through `tasks` in parallel, each in a worktree, and merges each into the workspace as it ends. */
-export async function teamAttempt(step: Step, tasks: PlanTask[], plan: string): Promise<void> {
-  const waiting = new Set(tasks);
-  const running = new Set<Promise<void>>();
-  const failures: unknown[] = [];
-  // Git takes locks on the repository, and a merge must see the one before it.
-  const inTurn = createQueue();
-
-  do {
-    for (const task of waiting) {
-      const { spec, mergedTasks } = step.goal;
-      if (failures.length > 0 || running.size >= (spec.pipeline?.maxParallel ?? 1)) break;
-      if (!(task.dependsOn ?? []).every((id) => mergedTasks.includes(id))) continue;
-      waiting.delete(task);
-      const job: Promise<void> = workOn(step, task, plan, inTurn)
-        .catch((error: unknown) => void failures.push(error))
-        .finally(() => running.delete(job));
-      running.add(job);
-    }
-    if (running.size === 0) break;
-    await Promise.race(running);
-  } while (running.size > 0 || waiting.size > 0);
-  if (failures.length > 0)
-    throw failures.find((error) => error instanceof StepInterrupted && error.cause.kind === "stop") ?? failures[0];
-}
-
-function taskBranch(goalKey: string, task: PlanTask): string {
-  return `goal/${goalKey}-task-${digest(task.id).slice(0, 6)}`;
-}
-
-async function workOn(step: Step, task: PlanTask, plan: string, inTurn: Queue): Promise<void> {
-  const { git } = step.ports;
-  const assignment = prompt("task", { task: fenced("task", `${task.id}: ${task.text}`), plan });
-  const branch = taskBranch(step.goal.key, task);
-  const { worktree: tree } = await inTurn(() => step.ports.worktrees.open(step, { branch, commit: "HEAD" }));
-  const inTree = { cwd: tree.path, signal: step.signal };
-  // A merge that a crash or a pause left half done is taken up where it stands.
-  let conflicts = await git.conflicts(inTree);
-  if (conflicts.length === 0) await workerAttempt(step, assignment, tree.path);
-  // A task left unmerged goes to the next attempt, so that the attempt limit bounds this.
-  for (let round = 0; round < MERGE_ROUNDS; round++) {
-    if (conflicts.length > 0) {
-      await workerAttempt(
-        step,
-        `${assignment}\n\n${prompt("conflict", { files: fenced("files", conflicts.join("\n")) })}`,
-        tree.path,
-      );
-      if ((await git.conflicts(inTree)).length > 0) return;
-    }
-    conflicts = await inTurn(() => integrate(step, task, tree));
-    if (conflicts.length === 0) return;
+/** A queue of the plan's tasks at the workspace's HEAD. `tree` is the snapshot that they start from. */
+export async function teamOpening(context: ControllerContext, goal: GoalState, tree?: string): Promise<GoalEvent[]> {
+  const { git, branches } = context.ports;
+  const place = filesOf(context, goal);
+  const commit = (await git.head(place))?.commit;
+  if (!commit) throw new GoalError("unavailable", "A team needs a git repository with a commit.");
+  const tip = { commit, tree: tree ?? (await branches.filesOf(place, commit)) };
+  const merged = goal.beforeQueue?.merged ?? [];
+  const tasks = tasksOf(context.ledger, goal).map(({ text, ...task }) => ({
+    ...recordOf({ ...task, title: text }),
+    ...(merged.includes(task.id) && { state: "complete" as const }),
+  }));
+  const events: GoalEvent[] = [
+    { type: "queueOpened", tip, branch: await branches.current(place), file: null },
+    { type: "tasksListed", tasks },
+  ];
+  for (const { id, state } of goal.beforeQueue && tree ? tasks : []) {
+    if (state === "pending") events.push(...(await workOfFormat1Task(context, goal, id, tip)));
   }
+  return events;
 }
 
-/** Conflicts arise in the task's worktree, so the workspace only ever moves forward. */
-async function integrate(step: Step, task: PlanTask, tree: Worktree): Promise<string[]> {
-  const { git } = step.ports;
-  const inTree = { cwd: tree.path, signal: step.signal };
-  try {
-    await git.commit(inTree, oneLine(`${task.id}: ${task.text}`, 72));
-    const conflicts = await git.merge(inTree, (await git.head(step))?.commit ?? "HEAD");
-    if (conflicts.length > 0) return conflicts;
-    await git.merge(step, tree.branch);
-  } catch (error) {
-    if (!isExpected(error)) throw error;
-    throw StepInterrupted.stop(
-      "worker_error",
-      `Task ${task.id} could not be merged from ${tree.path}. ${messageOf(error)} Fix the cause, then resume.`,
-    );
+/** Usually the branch has brought the files already. Where uncommitted work held it back, they are merged with that. */
+async function deliver(step: Step): Promise<Reason | undefined> {
+  const { goal, ports } = step;
+  const { branch, followed, tip } = queueOf(goal);
+  const ask = (message: string): Reason => ({ code: "needs_input", message });
+  if (!goal.trees) throw new Error("A team has no snapshots.");
+  if (!(await isOnBranch(step, goal)))
+    return ask(`The team's work is on ${branch}. Switch ${step.cwd} back to it, then resume.`);
+
+  const place = filesOf(step, goal);
+  const edits = await withUserEdits(step, goal, { ...goal.trees, latest: followed.tree });
+  const now = edits.trees.latest;
+  const { tree, conflicts } = await ports.branches.merge(place, { base: followed.tree, ours: now, theirs: tip.tree });
+  if (conflicts.length > 0) {
+    const remedy = `Stash or undo them, then resume. The work is on ${landingBranch(goal)}.`;
+    return ask(`The team's work conflicts with your edits to ${listOf(conflicts)} in ${step.cwd}. ${remedy}`);
   }
-  step.record({ type: "taskMerged", id: task.id });
-  await step.ports.worktrees.remove(step, tree, { force: true, deleteBranch: true });
-  return [];
+  await ports.snapshots.restore(place, tree, await changedPaths(step, place, now, tree));
+  step.decide(...userEditEvents(step, goal, { ...edits, trees: advanced(edits.trees, tree) }), {
+    type: "queueDelivered",
+  });
+  return undefined;
 }
+
+export const team: TaskSource = {
+  ownFiles: () => [],
+  finish: deliver,
+
+  async open(step) {
+    const { goal } = step;
+    if (!goal.queue) step.decide(...(await teamOpening(step, goal, goal.trees?.latest)));
+  },
+
+  async brief(context, goal, id) {
+    const { spec, baseline } = goal;
+    const title = tasksOf(context.ledger, goal).find((task) => task.id === id)?.text ?? id;
+    const objective = `${id}: ${title}`;
+    // A check that failed before the work may need the whole plan. One that passed must go on passing.
+    const passed = (baseline?.findings ?? []).filter(({ state }) => state === "met").map((finding) => finding.id);
+    return {
+      title,
+      commitTitle: objective,
+      task: { objective, criteria: repeatableChecks(spec.criteria).filter((check) => passed.includes(check.id)) },
+      usersTask: spec,
+      limits: { attempts: Math.min(TASK_ATTEMPTS, spec.limits.attempts ?? Infinity) },
+      assignment: async () =>
+        prompt("task", { task: fenced("task", objective), plan: planOf({ ledger: context.ledger, goal }) }),
+    };
+  },
+};
