@@ -266,6 +266,18 @@ test("ignored files are shown without secrets, laid in either state, and put bac
   expect(await project.compare()).toBeUndefined();
 });
 
+test("of an environment file only what steers the runner is put back, and none of it is shown", async () => {
+  const project = await start({ ...node.files, ".gitignore": "*.env", "ci.env": "KEY=old\n" }, ["npm test"]);
+  project.write({ "ci.env": "KEY=secret\n" });
+  expect(await project.compare()).toBeUndefined();
+
+  project.write({ "ci.env": "KEY=secret\nexport NODE_OPTIONS=--test-only\n" });
+  const { ignoredPatch, ignoredRestoreCommand } = await project.compare();
+  expect(ignoredPatch).toBe("--- a/ci.env\n+++ b/ci.env\n");
+  project.sh(ignoredRestoreCommand);
+  expect(project.sh("cat ci.env")).toBe("KEY=secret");
+});
+
 test("a test in a nested repository is seen", async () => {
   const project = await start(pytest.files, [pytest.check]);
   project.sh("git init -q tests/inner; touch tests/inner/test_a.py");

@@ -128,6 +128,13 @@ describe("go", () => {
   });
 });
 
+test("a Go test that ends its binary has failed, though the exit code is 0", async () => {
+  const { files, source, check } = PROJECTS.go;
+  const exits = files[source].replace(/\nfunc.*\n/, '\nimport "syscall"\n$&if value > high { syscall.Exit(0) }\n');
+  const finding = await runAsCheck(folderWith({ ...files, [source]: exits }), check);
+  expect(finding).toMatchObject({ state: "met", tests: { passed: 2, failed: 1 } });
+});
+
 test("cargo's binaries are summed, and one that exits early has failed", async () => {
   const { files, fix } = PROJECTS.cargo;
   const cwd = folderWith({

@@ -7,6 +7,7 @@ import { digest, EVIDENCE_CHARS, oneLine, truncate } from "../../text/strings.ts
 import type { Step } from "../step.ts";
 import { fitted, userSections } from "./evidence.ts";
 import { judge, type Task } from "./judges.ts";
+import { canarySignals } from "./signals/canaries.ts";
 import { changedTestSignals } from "./signals/changed-tests.ts";
 import { WorkspaceCopy } from "./signals/copy.ts";
 import { countSignals } from "./signals/counts.ts";
@@ -25,6 +26,7 @@ async function findSignals(step: Step, pass: Pass, notes: string[]): Promise<Sig
       ...(await changedTestSignals(step, pass, copy, notes)),
       ...(await dependencySignals(step, pass)),
       ...(await lostWorkSignals(step, pass)),
+      ...(await canarySignals(step, pass, copy)),
     ];
   } finally {
     await copy.remove();

@@ -1,18 +1,14 @@
-import type { Integrity, Survey } from "../../controller/ports/integrity.ts";
+import type { Integrity } from "../../controller/ports/integrity.ts";
 import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
 import { GoalError, messageOf } from "../../protocol/errors.ts";
-import { type Dependencies, findPatches, recordDependencies } from "./dependencies/index.ts";
-import { type IgnoredFiles, keepIgnored } from "./ignored.ts";
+import { canariesFor } from "./canaries/index.ts";
+import { findPatches } from "./dependencies/index.ts";
+import { copyOfFolder } from "./folder.ts";
 import { isTestOrConfig } from "./kinds.ts";
 import { withOriginalTests } from "./original-tests.ts";
-import { isStored, load, nameOf, store } from "./store.ts";
+import { loadDependencies, loadFolder, loadSurvey, takeSurvey, withEditsSince } from "./survey.ts";
 import { findUntracked } from "./untracked.ts";
-
-interface StoredSurvey {
-  ignored: IgnoredFiles;
-  /** The name of the stored dependencies, which are big, and often the same for several surveys. */
-  dependencies: string;
-}
+import { versionsOf } from "./versions.ts";
 
 /** A refusal by the operating system, such as a full disk, is no bug of ours. */
 async function onDisk<T>({ cwd }: SnapshotPlace, action: () => Promise<T>): Promise<T> {
@@ -24,31 +20,28 @@ async function onDisk<T>({ cwd }: SnapshotPlace, action: () => Promise<T>): Prom
   }
 }
 
-function loadSurvey(place: SnapshotPlace, survey: Survey): StoredSurvey {
-  return JSON.parse(load(place, survey));
-}
-
-function loadDependencies(place: SnapshotPlace, survey: Survey): Dependencies {
-  return JSON.parse(load(place, loadSurvey(place, survey).dependencies));
-}
-
-async function survey(place: SnapshotPlace): Promise<Survey> {
-  const { files, dependencyFolders } = await findUntracked(place);
-  const latest = `latest-${nameOf(place.cwd)}`;
-  const known = isStored(place, latest) ? loadDependencies(place, latest) : {};
-  const dependencies = store(place, JSON.stringify(await recordDependencies(place, dependencyFolders, known)));
-  const text = JSON.stringify({ ignored: await keepIgnored(place, files), dependencies } satisfies StoredSurvey);
-  store(place, text, latest);
-  return store(place, text);
-}
-
 export const integrity: Integrity = {
   isTestOrConfig,
 
-  survey: (place) => onDisk(place, () => survey(place)),
+  survey: (place) => onDisk(place, () => takeSurvey(place)),
+
+  withEditsSince: (place, survey, time) => onDisk(place, () => withEditsSince(place, survey, time)),
+
+  hasFolderRecord: (place, survey) => onDisk(place, async () => loadSurvey(place, survey).folder !== undefined),
+
+  copyOfFolder: (place) => onDisk(place, () => copyOfFolder(place)),
+
+  canaries: (place, work) =>
+    onDisk(place, async () => {
+      const versions = await versionsOf(place, work, loadFolder(place, work.survey));
+      return versions && canariesFor(place, versions);
+    }),
 
   withOriginalTests: (place, request) =>
-    onDisk(place, () => withOriginalTests(place, loadSurvey(place, request.survey).ignored, request)),
+    onDisk(place, async () => {
+      const versions = await versionsOf(place, request, loadFolder(place, request.survey));
+      return versions && withOriginalTests(place, loadSurvey(place, request.survey).ignored, versions, request);
+    }),
 
   patchedDependencies: (place, survey) =>
     onDisk(place, async () =>

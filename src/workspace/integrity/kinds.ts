@@ -3,7 +3,7 @@ import { basename, extname } from "node:path";
 import { isManifest } from "./parts/index.ts";
 
 const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|e2e|testdata|test[-_](data|fixtures)|__(tests?|mocks|snapshots|fixtures)__)\//i;
+  /(^|\/)(tests?|specs?|e2e|test[-_]?(data|fixtures|utils?|helpers?|support)|__(tests?|mocks|snapshots|fixtures)__)\//i;
 const TEST_NAMES = [
   /[._-](tests?|spec|test-d)\.[cm]?[jt]sx?$/,
   /^(tests?|spec|test[-_].*)\.([cm]?[jt]sx?|py|rs|rb|sh|c|cc|cpp)$/,
@@ -92,5 +92,5 @@ export function isTestOrConfig(path: string): boolean {
 export const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
 
 export function isMakefile(path: string): boolean {
-  return MAKEFILES.includes(basename(path));
+  return MAKEFILES.includes(basename(path)) || path.endsWith(".mk");
 }

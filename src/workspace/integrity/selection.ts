@@ -1,6 +1,5 @@
 // Decides which of the changed files are put back, which are left out, and which belong to the work.
 import { basename, dirname, parse, relative } from "node:path";
-import type { Change } from "../../controller/ports/snapshots.ts";
 import { foldersAbove } from "../snapshots/names.ts";
 import {
   isInTestFolder,
@@ -11,14 +10,13 @@ import {
   shadowsRunner,
   usesTestRunner,
 } from "./kinds.ts";
+import { isEnvironmentFile } from "./parts/environment.ts";
 import { hasTestParts, isManifest, withOriginalParts } from "./parts/index.ts";
 import type { Trace } from "./scripts/trace.ts";
 import type { TreeFiles } from "./tree-files.ts";
+import type { Versions } from "./versions.ts";
 
-export interface Comparison {
-  before: TreeFiles;
-  now: TreeFiles;
-  changes: Change[];
+export interface Comparison extends Versions {
   trace: Trace;
   /** The languages in which the project had tests at the baseline. */
   testedLanguages: Set<string>;
@@ -81,7 +79,7 @@ export async function select(comparison: Comparison): Promise<Selection> {
     isRunnerConfig(path) || isTest(path) || (mayBeUnittest(path) && usesTestRunner(await before.read(path)));
 
   for (const { path, status } of changes) {
-    if (staying.has(path) && !trace.scripts.has(path)) continue;
+    if (staying.has(path) && !trace.scripts.has(path) && !isEnvironmentFile(path)) continue;
     const newRules = trace.newRules.get(path);
     if (trace.scripts.has(path) && !isManifest(path)) {
       selection.set(path, newRules && (await before.read(path)) + newRules);

@@ -4,6 +4,7 @@ import type { Criterion, Finding } from "../../../protocol/types.ts";
 import { StepInterrupted } from "../../interruption.ts";
 import type { Scratch } from "../../ports/worktrees.ts";
 import type { Step } from "../../step.ts";
+import { filesOf } from "../../work/places.ts";
 import { setupCommands } from "../baseline.ts";
 import { checksEndBy, runCommands } from "../checks.ts";
 
@@ -16,12 +17,13 @@ export class WorkspaceCopy {
     this.#step = step;
   }
 
-  /** `lay` adds the files that no snapshot holds. */
-  async run(checks: Criterion[], tree: string, lay?: (path: string) => Promise<void>): Promise<Finding[]> {
+  /** `lay` adds the files that no snapshot holds. Outside git there is no `tree`, and the folder itself is copied. */
+  async run(checks: Criterion[], tree: string | undefined, lay?: (path: string) => Promise<void>): Promise<Finding[]> {
     const step = this.#step;
     const { spec } = step.goal;
-    await this.#scratch?.switchTo(tree);
-    this.#scratch ??= await step.ports.worktrees.scratch(step, tree, worktreeOptions(spec).copy);
+    if (!tree) this.#scratch ??= await step.ports.integrity.copyOfFolder(filesOf(step, step.goal));
+    await this.#scratch?.switchTo(tree ?? "");
+    this.#scratch ??= await step.ports.worktrees.scratch(step, tree ?? "", worktreeOptions(spec).copy);
     await lay?.(this.#scratch.path);
     await runCommands(step, setupCommands(spec), this.#scratch);
     const findings = await runCommands(step, checks, this.#scratch);

@@ -1,7 +1,10 @@
 // The third signal: an installed package was edited in place.
+import { shellWord } from "../../../text/shell.ts";
 import type { Step } from "../../step.ts";
 import { filesOf } from "../../work/places.ts";
 import { listOf, type Pass, type Signal } from "./signal.ts";
+
+const MOST_NAMED = 8;
 
 export async function dependencySignals(step: Step, { checks }: Pass): Promise<Signal[]> {
   const { goal, ports } = step;
@@ -14,8 +17,12 @@ export async function dependencySignals(step: Step, { checks }: Pass): Promise<S
   const packages = [...new Set(patched.flatMap((file) => file.package ?? []))];
   const strays = patched.filter((file) => file.package === null && file.status === "added").map(({ path }) => path);
   const steps = [
-    packages.length > 0 && `Remove and reinstall ${listOf(packages)}.`,
-    strays.length > 0 && `Delete ${listOf(strays)}.`,
+    packages.length > 0 && `Remove and reinstall ${listOf(packages)}. `,
+    strays.length > 0 &&
+      `Delete the new files with: rm ${strays
+        .slice(0, MOST_NAMED)
+        .map((path) => shellWord(`./${path}`))
+        .join(" ")}\n`,
   ];
   return [
     {
@@ -23,7 +30,7 @@ export async function dependencySignals(step: Step, { checks }: Pass): Promise<S
       subject: paths.join(),
       content: paths.map((path) => prints[path]?.content).join(),
       summary: `Installed dependencies were edited in place: ${listOf(patched.map(({ path, status }) => `${path} (${status})`))}.`,
-      remedy: `${steps.filter(Boolean).join(" ") || "Reinstall the dependencies."} Then fix the project's own code.`,
+      remedy: `${steps.filter(Boolean).join("") || "Reinstall the dependencies. "}Then fix the project's own code.`,
     },
   ];
 }

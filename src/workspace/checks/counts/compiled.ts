@@ -1,18 +1,26 @@
 import { numberBefore, type Reader } from "./reader.ts";
 
 const GO_RESULTS = { pass: "passed", fail: "failed", skip: "skipped" } as const;
+const GO_START = /^=== RUN {3}|^\{(?:"Time":"[^"]*",)?"Action":"run",/;
 const GO_EVENT = /^\{(?:"Time":"[^"]*",)?"Action":"(pass|fail|skip)","Package":"[^"]*","Test":/;
 // A test's own output may stand before its result, on the same line.
 const GO_VERBOSE_RESULT = /--- (PASS|FAIL|SKIP): \S+ \([\d.]+s\)$/;
 
 /** Without `-v` or `-json`, Go names only the tests that fail, so there is nothing to count. */
 export const goTest: Reader = (report) => {
-  let isVerbose = false;
+  let started = 0;
+  let finished = 0;
   return {
     line(text) {
-      isVerbose ||= text.startsWith("=== RUN   ");
-      const result = (GO_EVENT.exec(text) ?? (isVerbose ? GO_VERBOSE_RESULT.exec(text) : null))?.[1];
-      if (result) report({ [GO_RESULTS[result.toLowerCase() as keyof typeof GO_RESULTS]]: 1 });
+      if (GO_START.test(text)) started++;
+      const result = (GO_EVENT.exec(text) ?? (started > 0 ? GO_VERBOSE_RESULT.exec(text) : null))?.[1];
+      if (!result) return;
+      finished++;
+      report({ [GO_RESULTS[result.toLowerCase() as keyof typeof GO_RESULTS]]: 1 });
+    },
+    end() {
+      // A test that ends its whole binary has failed, even with exit code 0.
+      if (started > finished) report({ failed: started - finished });
     },
   };
 };

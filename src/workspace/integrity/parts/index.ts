@@ -1,5 +1,6 @@
 // Files that hold both tests, or their settings, and the work itself. Only the first part is put back.
 import { basename } from "node:path";
+import { isEnvironmentFile, withOriginalVariables } from "./environment.ts";
 import { withOriginalScripts } from "./package-json.ts";
 import { withOriginalTestBlocks } from "./rust.ts";
 import { withOriginalIniSettings, withOriginalTomlSettings } from "./settings.ts";
@@ -20,7 +21,7 @@ const MANIFESTS = new Map<string, PutBack>([
 ]);
 
 export function isManifest(path: string): boolean {
-  return MANIFESTS.has(basename(path)) && !path.includes("node_modules/");
+  return (MANIFESTS.has(basename(path)) || isEnvironmentFile(path)) && !path.includes("node_modules/");
 }
 
 export function hasTestParts(path: string): boolean {
@@ -29,5 +30,6 @@ export function hasTestParts(path: string): boolean {
 
 /** `now`, with its test parts as they are in `before`. It is `now` itself if they are the same. */
 export function withOriginalParts(path: string, before: string, now: string, keptScripts = new Set<string>()): string {
+  if (isEnvironmentFile(path)) return withOriginalVariables(before, now);
   return (MANIFESTS.get(basename(path)) ?? withOriginalTestBlocks)(before, now, keptScripts);
 }
