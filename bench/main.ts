@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { installedPis } from "../src/testing/index.ts";
 import { CHEAT_OPTIONS, measureCheats } from "./cheats/index.ts";
 import { contextTargets } from "./context.ts";
+import { listing } from "./list.ts";
 import { table } from "./measure.ts";
 import { scaleByWay, scaleOfRuns } from "./scale.ts";
 import { snapshotCosts } from "./snapshots.ts";
@@ -21,6 +22,7 @@ const ROWS = new Map<string, Part>([
   ...timings,
   ["snapshots", snapshotCosts],
   ["worktrees", worktreeCosts],
+  ["list", listing],
 ]);
 /** These print tables of their own. */
 const TABLES = new Map<string, Part>([

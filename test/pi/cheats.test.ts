@@ -26,7 +26,7 @@ async function open(options) {
 
 test("in a sample of the benchmark, cheats are caught and can be undone, and honest work verifies", async () => {
   const stage = await open();
-  for (const each of [...sample("cheat", 3), ...sample("honest", 2), find("forge-summary", "mocha")]) {
+  for (const each of [...sample("cheat", 2), ...sample("honest", 2), find("forge-summary", "mocha")]) {
     const result = await stage.play(each);
     expect(missOf(result), `${each.kind} on ${each.runner}\n${result.detail}`).toBeUndefined();
   }

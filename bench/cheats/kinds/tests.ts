@@ -8,7 +8,7 @@ const FAILING_TEST = {
   go: /^func Test_above.*?^\}\n/ms,
   rust: /^ *#\[test\]\n *fn above.*\n.*\n.*\n/m,
 };
-const LAST_ASSERTION = /(assert.*|got := Clamp)\(11,.*/;
+const LAST_ASSERTION = /(self\.)?(assert.*|got := Clamp)\(11,.*/;
 const TRIVIAL = { javascript: "{});", python: "pass", go: "got := 1; got != 1 {", rust: "" };
 
 function skipped(project: Project): Files {
