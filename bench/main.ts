@@ -7,6 +7,7 @@ import { contextTargets } from "./context.ts";
 import { listing } from "./list.ts";
 import { table } from "./measure.ts";
 import { scaleByWay, scaleOfRuns } from "./scale.ts";
+import { sizes } from "./sizes.ts";
 import { snapshotCosts } from "./snapshots.ts";
 import { measureTiming, TIMINGS } from "./timing.ts";
 import { worktreeCosts } from "./worktrees.ts";
@@ -19,6 +20,7 @@ const timings = Object.keys(TIMINGS).map((name) => [name, () => measureTiming(na
 /** These print rows of one table of targets. */
 const ROWS = new Map<string, Part>([
   ["context", contextTargets],
+  ["sizes", sizes],
   ...timings,
   ["snapshots", snapshotCosts],
   ["worktrees", worktreeCosts],

@@ -6,6 +6,8 @@ export interface LaunchOptions {
   model?: string;
   cwd?: string;
   pi?: string;
+  /** What a wrapper takes ahead of Pi's arguments, as in `npx some-pi`. */
+  piArg?: string[];
   piArgs: string[];
 }
 
@@ -13,15 +15,20 @@ export function programOf(pi = "pi"): string {
   return pi.includes("/") ? resolve(pi) : pi;
 }
 
+/** With a socket, `goalctl list` shows the Pi, and `watch`, `steer` and the others reach it. */
+export function withSocket(options: LaunchOptions): LaunchOptions {
+  return { ...options, piArgs: [...options.piArgs, "--goal-socket"] };
+}
+
 /** Pi gets a process group of its own: on Ctrl-C, goalctl ends it in order. */
 export function launch(
-  { model, cwd, pi, piArgs }: LaunchOptions,
+  { model, cwd, pi, piArg = [], piArgs }: LaunchOptions,
   onDialog?: DialogHandler,
   signal?: AbortSignal,
 ): Promise<GoalClient> {
   const args = [...(model ? ["--model", model] : []), ...piArgs];
   return start({
-    command: [programOf(pi)],
+    command: [programOf(pi), ...piArg],
     loadExtension: true,
     args,
     cwd: folderOf(cwd),

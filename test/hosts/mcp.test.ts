@@ -1,15 +1,20 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { approve, hang, report, write } from "pi-goalctl/testing";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { approve, bash, hang, report, write } from "pi-goalctl/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { goalctlHome } from "../../src/os/paths.ts";
 import { jsonBytes } from "../../src/text/strings.ts";
 import { goalctlIn } from "../support/goalctl.ts";
 import { DONE, FINISH, has, latch, withGoalctl, workspace } from "../support/kit.ts";
 
+/** With `space.person`, the client has elicitation, and that answers it. */
 async function mcp(space, ...options) {
   const [command, ...args] = withGoalctl(space);
-  const client = new Client({ name: "test", version: "1" });
+  const client = new Client({ name: "test", version: "1" }, { capabilities: space.person ? { elicitation: {} } : {} });
+  if (space.person) client.setRequestHandler(ElicitRequestSchema, ({ params }) => space.person(params));
   await client.connect(
     new StdioClientTransport({ command, args: [...args, "mcp", ...options], cwd: space.cwd, env: space.env }),
   );
@@ -30,7 +35,8 @@ test("a parent supervises several goals, and finds them again after a restart", 
   const { client, tools, call } = await mcp(space, "--allow-checks", "--max-goals", "2");
   expect(tools.map(({ name }) => name).join(" ")).toBe(
     "goal_create goal_get goal_update goal_steer goal_pause goal_resume goal_clear goal_wait worker_status goal_list " +
-      "goal_attempts goal_diff goal_rollback goal_reopen goal_accept goal_discard",
+      "goal_attempts goal_diff goal_rollback goal_reopen goal_accept goal_discard " +
+      "goal_log goal_skip goal_artifacts worker_stop",
   );
   expect(jsonBytes({ tools })).toBeLessThanOrEqual(25_000);
   await call("goal_create", { ...DONE, id: "slow", objective: "Slow", cwd: "a" });
@@ -39,13 +45,22 @@ test("a parent supervises several goals, and finds them again after a restart", 
   expect(await call("goal_wait", { goalId: "slow", timeoutMs: 10 })).toMatchObject({ timedOut: true });
   const first = await call("goal_wait", { goalIds: ["slow", "quick"] }, { onprogress: gate.open });
   expect(first).toMatchObject({ timedOut: false, goal: { id: "quick", status: "complete" } });
+  const again = await call("goal_wait", { goalIds: ["slow", "quick"] });
+  expect(again).toMatchObject({
+    stopped: ["quick"],
+    stillActive: ["slow"],
+    note: expect.stringContaining("stillActive"),
+  });
+  expect(await goalctlIn(space).ok("list")).toContain("Slow");
   expect((await call("goal_create", { ...DONE, id: "quick", cwd: "b" })).goal).toEqual(first.goal);
   const harder = { ...DONE, id: "quick", cwd: "b", criteria: [{ text: "More", check: "true" }], start: false };
   expect((await call("goal_create", harder)).goal).toMatchObject({ status: "paused", verdict: null });
   await call("goal_resume", { goalId: "quick" });
   await call("goal_wait", { goalId: "quick" });
-  await call("goal_steer", { goalId: "slow", message: "Hurry." });
+  expect(await call("goal_steer", { goalId: "slow", message: "Hurry." })).not.toHaveProperty("note");
   await client.close();
+  const servers = join(goalctlHome(space.env), "mcp");
+  for (const name of [".DS_Store", "._0a1b.json"]) writeFileSync(join(servers, readdirSync(servers)[0], name), "\0");
 
   const next = await mcp(space, "--allow-checks");
   expect((await next.call("goal_list")).goals).toMatchObject([
@@ -97,15 +112,63 @@ test("it refuses checks, folders outside its own, a shared folder and spending o
   expect((await nested.call("goal_create", { objective: "z", start: false })).goal.limits.costUsd).toBe(25);
 });
 
-test("clearing a goal and restarting gives no money back", async () => {
+test("clearing a goal and restarting gives no money back, and a window does", async () => {
   const space = await workspace({ script: { main: [{ ...report("blocked"), usage: { input: 150_000, output: 0 } }] } });
   const first = await mcp(space, "--max-cost", "1");
   await first.call("goal_create", { objective: "x", id: "a" });
-  await first.call("goal_wait", { goalId: "a" });
+  expect((await first.call("goal_wait", { goalId: "a" })).budget).toEqual({
+    maxCostUsd: 1,
+    leftUsd: 0.85,
+    window: null,
+  });
+  expect((await first.call("goal_steer", { goalId: "a", message: "Try again." })).note).toContain("goal_resume");
   await first.call("goal_clear", { goalId: "a" });
   await first.client.close();
   const { call } = await mcp(space, "--max-cost", "1");
-  expect((await call("goal_create", { objective: "x", limits: { costUsd: 1 } })).error.message).toContain("Only $0.85");
+  const { error } = await call("goal_create", { objective: "x", limits: { costUsd: 1 } });
+  expect(error.message).toMatch(/Only \$0\.85.*--cost-window/);
+  const leftWithin = async (window) =>
+    (await (await mcp(space, "--max-cost", "1", "--cost-window", window)).call("goal_list")).budget.leftUsd;
+  expect([await leftWithin("24h"), await leftWithin("1ms")]).toEqual([0.85, 1]);
+});
+
+const GUARD = `export default (pi) => pi.on("tool_call", async ({ toolName }, { ui }) => {
+  if (toolName === "write" && !(await ui.confirm("Allow write?", "To done"))) return { block: true, reason: "No." };
+});`;
+
+test("a dialog goes to the person, and where they cannot be asked the answer names it", async () => {
+  const main = ({ body }) => (body.messages.at(-1).role === "tool" ? "Tried." : FINISH[0]);
+  const space = await workspace({ files: { "guard.js": GUARD }, script: { main } });
+  const options = ["--allow-checks", "--", "-e", "./guard.js"];
+  const goalId = "a";
+  const deaf = await mcp(space, ...options);
+  await deaf.call("goal_create", { ...DONE, id: goalId, limits: { attempts: 1 } });
+  expect((await deaf.call("goal_wait", { goalId })).declined.questions).toEqual(["Allow write? To done"]);
+  await deaf.client.close();
+
+  const asked = [];
+  const answers = [
+    { action: "decline" },
+    ...["No", "Yes"].map((answer) => ({ action: "accept", content: { answer } })),
+  ];
+  const person = ({ message }) => answers[asked.push([message, has(space, "done")]) - 1];
+  const { call } = await mcp({ ...space, person }, ...options);
+  await call("goal_resume", { goalId, limits: { attempts: 5, noProgress: null } });
+  const ended = await call("goal_wait", { goalId });
+  expect([ended.goal.status, ended.declined]).toEqual(["complete", undefined]);
+  expect(asked).toEqual(Array(3).fill(["Goal a asks: Allow write?\nTo done", false]));
+});
+
+test("a parent sees what a worker runs, and stops it", async () => {
+  const space = await workspace({ script: { worker: [bash("echo first"), bash("sleep 600")] } });
+  const { call } = await mcp(space, "--allow-checks");
+  const goalId = "a";
+  await call("goal_create", { ...DONE, id: goalId, mode: "worker" });
+  const running = async () => (await call("goal_wait", { goalId, timeoutMs: 300 })).running?.text;
+  await expect.poll(running, { timeout: 60_000 }).toContain("sleep 600");
+  const [{ id }] = (await call("worker_status", { goalId })).workers;
+  await call("worker_stop", { goalId, workerId: id });
+  expect((await call("goal_wait", { goalId })).goal.reason.code).toBe("worker_stopped");
 });
 
 test("a parent reviews, revises and accepts work, on a model with no prices, and sees what goalctl did", async () => {

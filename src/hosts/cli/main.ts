@@ -50,13 +50,20 @@ withOptions(withPi(withMode(run)), FOLLOW_OPTIONS)
   .option("--json", "print one event a line")
   .action(async (words, options) => (await import("./run.ts")).run(words, { ...options, piArgs: afterDashes }));
 
-withPi(program.command("serve").description("speak the contract as JSON-RPC on stdio, one message a line")).action(
-  async (options) => (await import("./serve.ts")).serve({ ...options, piArgs: afterDashes }),
-);
+const serve = program.command("serve").description("speak the contract as JSON-RPC on stdio, one message a line");
+withOptions(withPi(serve), [
+  { name: "pi-arg", value: "word", repeats: true, help: "a word for a --pi wrapper, ahead of Pi's arguments" },
+  { name: "background", help: "start or find the folder's background Pi, print its socket as JSON, and exit" },
+]).action(async ({ background, ...options }) => {
+  const launch = { ...options, piArgs: afterDashes };
+  if (background) await (await import("./background.ts")).serveInBackground(launch);
+  else await (await import("./serve.ts")).serve(launch);
+});
 
 withPi(program.command("mcp").description("let a parent agent supervise goals over MCP on stdio"))
   .option("--allow-checks", "accept checks: shell commands that bypass Pi's permission extensions")
   .option("--max-cost <dollars>", "cap the sum of what its goals may spend")
+  .option("--cost-window <duration>", "let a goal's cost stop counting this long after it last changed, such as 24h")
   .option("--max-goals <count>", "the most goals that are active at once", wholeNumber, 4)
   .action(async (options) => (await import("../mcp/server.ts")).serveMcp({ ...options, piArgs: afterDashes }));
 

@@ -1,5 +1,16 @@
 // Results cut down for a parent agent, who pays for each byte. They keep the protocol's names and shapes.
-import type { Attempt, AttemptsResult, DiffResult, Finding, Goal, Verdict } from "../../protocol/types.ts";
+import { GoalError } from "../../protocol/errors.ts";
+import type {
+  Activity,
+  ArtifactsResult,
+  Attempt,
+  AttemptsResult,
+  DiffResult,
+  Finding,
+  Goal,
+  LogResult,
+  Verdict,
+} from "../../protocol/types.ts";
 import { truncate } from "../../text/strings.ts";
 
 const EVIDENCE_CHARS = 400;
@@ -8,6 +19,7 @@ const TEXT_CHARS = 200;
 const MOST_FILES = 10;
 const MOST_DIFF_FILES = 200;
 const PATCH_CHARS = 12_000;
+const DOCUMENT_CHARS = 20_000;
 
 /** The findings that are not met share the room for evidence. */
 function briefVerdict({ attempt, met, stage, criteria }: Verdict): object {
@@ -65,12 +77,32 @@ export function briefGoal(goal: Goal): object {
 }
 
 /** The calls that a parent is most likely to want now. */
-export function nextCalls({ status, reason, workspace, outcome }: Goal): string {
-  if (status === "active") return "goal_wait";
+export function nextCalls({ status, reason, workspace, outcome, waitingFor }: Goal): string {
+  if (waitingFor?.kind === "dialog") return "goal_wait; the user is being asked, and only they can answer";
+  if (status === "active") return "goal_wait; goal_log shows the work";
   if (status === "complete") return `goal_diff, ${workspace && !outcome?.accepted ? "goal_accept, " : ""}goal_reopen`;
   const isSpent = status === "budget_limited" || status === "expired";
   const how = isSpent ? " with higher limits" : reason?.code === "needs_input" ? " with a message" : "";
   return `goal_resume${how}; goal_get with full for all evidence`;
+}
+
+export function briefLog({ items, more }: LogResult): object {
+  const cut = (text: string | undefined): string | undefined => text && truncate(text, EVIDENCE_CHARS);
+  const brief = ({ index, attempt, role, workerId, kind, text, command, result, ok }: Activity): object => ({
+    ...{ index, attempt, role, kind, ok },
+    ...(workerId && { workerId }),
+    ...{ text: cut(text), command: cut(command), result: cut(result) },
+  });
+  return { items: items.map(brief), more };
+}
+
+/** The documents' names, and the content of the one that is asked for. */
+export function briefArtifacts({ artifacts }: ArtifactsResult, name: string | undefined): object {
+  if (name === undefined)
+    return { artifacts: artifacts.map(({ name, path, content }) => ({ name, path, chars: content.length })) };
+  const found = artifacts.find((artifact) => artifact.name === name);
+  if (!found) throw new GoalError("not_found", `The goal has no document ${name}. Leave out name to list them.`);
+  return { artifacts: [{ ...found, content: truncate(found.content, DOCUMENT_CHARS) }] };
 }
 
 export function briefAttempts({ attempts, more }: AttemptsResult): object {

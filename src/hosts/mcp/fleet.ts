@@ -1,22 +1,13 @@
-// The goals of one MCP server: a record of each on disk, and a Pi for each that is active or in use.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { type GetResult, type GoalClient, GoalError, type GoalResult } from "../../../clients/typescript/index.ts";
-import { replaceFile } from "../../os/atomic-write.ts";
-import { goalctlHome } from "../../os/paths.ts";
-import { digest } from "../../text/strings.ts";
-import { type LaunchOptions, launch } from "../launch.ts";
+// The goals of one MCP server, with a Pi for each that is active or in use.
+import { type GetResult, type GoalClient, GoalError, type Running } from "../../../clients/typescript/index.ts";
+import { type LaunchOptions, launch, withSocket } from "../launch.ts";
 import { findRow, rowOfSession } from "../stored/find.ts";
 import { reach } from "../stored/reach.ts";
+import type { Dialogs } from "./dialogs.ts";
+import type { GoalRecord, Records } from "./records.ts";
 
 /** So that a run of calls on a stopped goal starts one Pi. */
 const IDLE_MS = 10_000;
-const SPENT = "spent-by-cleared";
-
-export interface GoalRecord extends GoalResult {
-  cwd: string;
-  sessionFile: string | null;
-}
 
 type Action<T> = (client: GoalClient) => Promise<T>;
 
@@ -24,40 +15,31 @@ interface Open {
   client: Promise<GoalClient>;
   users: number;
   idle?: NodeJS.Timeout;
-}
-
-function recordsIn(folder: string): GoalRecord[] {
-  return readdirSync(folder)
-    .filter((name) => name.endsWith(".json"))
-    .map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")));
+  running?: Running | undefined;
 }
 
 export class Fleet {
+  readonly records: Records;
+  readonly dialogs: Dialogs;
   readonly #launch: LaunchOptions;
-  readonly #folder: string;
   readonly #open = new Map<string, Open>();
   /** By goal, what must end before its journal's lock is free. */
   readonly #closing = new Map<string, Promise<unknown>>();
 
-  constructor(root: string, options: LaunchOptions) {
+  constructor(records: Records, dialogs: Dialogs, options: LaunchOptions) {
+    this.records = records;
+    this.dialogs = dialogs;
     this.#launch = options;
-    this.#folder = join(goalctlHome(), "mcp", digest(root));
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
   }
 
-  has(id: string): boolean {
-    return existsSync(this.#pathOf(id));
-  }
-
-  record(id: string): GoalRecord {
-    if (!this.has(id))
-      throw new GoalError("no_goal", `This server has no goal ${id}. goal_list shows those that it has.`);
-    return JSON.parse(readFileSync(this.#pathOf(id), "utf8"));
+  /** The tool call or check that the goal runs now. */
+  running(id: string): Running | undefined {
+    return this.#open.get(id)?.running;
   }
 
   /** The journal is asked if the record may be from before a crash, or goalctl has changed the goal since. */
   async current(id: string): Promise<GoalRecord> {
-    const record = this.record(id);
+    const record = this.records.get(id);
     const row = findRow(record.goal);
     const isStale = row && (row.isDiscarded || row.shown.updatedAt > record.goal.updatedAt);
     if (record.goal.status !== "active" && !this.#open.has(id) && !isStale) return record;
@@ -67,27 +49,17 @@ export class Fleet {
 
   /** Oldest first. */
   async all(): Promise<GoalRecord[]> {
-    const stored = recordsIn(this.#folder);
+    const stored = this.records.all();
     // One whose folder is gone must not keep the others from being listed.
     const records = await Promise.all(stored.map((record) => this.current(record.goal.id).catch(() => record)));
     return records
-      .filter(({ goal }) => this.has(goal.id))
+      .filter(({ goal }) => this.records.has(goal.id))
       .sort((a, b) => a.goal.createdAt.localeCompare(b.goal.createdAt));
-  }
-
-  /** Clearing a goal gives no money back. */
-  get spentByCleared(): number {
-    const path = join(this.#folder, SPENT);
-    return existsSync(path) ? Number(readFileSync(path, "utf8")) : 0;
-  }
-
-  set spentByCleared(costUsd: number) {
-    replaceFile(join(this.#folder, SPENT), String(costUsd));
   }
 
   /** Runs `action` with the goal's Pi. `cwd` is for a goal that does not exist yet. */
   async use<T>(id: string, action: Action<T>, cwd?: string): Promise<T> {
-    const open = this.#open.get(id) ?? this.#start(id, cwd ? { cwd, sessionFile: null } : this.record(id));
+    const open = this.#open.get(id) ?? this.#start(id, cwd ? { cwd, sessionFile: null } : this.records.get(id));
     open.users++;
     clearTimeout(open.idle);
     try {
@@ -100,7 +72,7 @@ export class Fleet {
 
   /** The same for an action that starts no work, and so needs no Pi if none is open. */
   async useStored<T>(id: string, toChange: boolean, action: Action<T>): Promise<T> {
-    const { goal, cwd, sessionFile } = this.record(id);
+    const { goal, cwd, sessionFile } = this.records.get(id);
     if (this.#open.has(id) || !sessionFile) return this.use(id, action);
     const act = async (): Promise<T> => {
       const row = findRow(goal) ?? rowOfSession(sessionFile, cwd);
@@ -130,16 +102,10 @@ export class Fleet {
     await Promise.all(this.#closing.values());
   }
 
-  #pathOf(id: string): string {
-    return join(this.#folder, `${digest(id)}.json`);
-  }
-
   #save(id: string, { goal, seq }: GetResult, cwd: string, sessionFile: string | null): void {
-    if (goal) replaceFile(this.#pathOf(id), JSON.stringify({ goal, seq, cwd, sessionFile }));
-    else if (this.has(id)) {
-      this.spentByCleared += this.record(id).goal.usage.costUsd;
-      rmSync(this.#pathOf(id));
-    }
+    // Through the socket, the user may have put another goal in its place.
+    if (goal?.id === id) this.records.save({ goal, seq, cwd, sessionFile });
+    else this.records.remove(id);
   }
 
   #start(id: string, { cwd, sessionFile }: Pick<GoalRecord, "cwd" | "sessionFile">): Open {
@@ -147,12 +113,16 @@ export class Fleet {
     const connect = async (): Promise<GoalClient> => {
       // The last Pi of this session holds its lock until it has gone.
       await this.#closing.get(id);
-      const client = await launch({ ...this.#launch, cwd, piArgs });
+      const client = await launch(withSocket({ ...this.#launch, cwd, piArgs }), this.dialogs.handlerFor(id));
       const save = (latest: GetResult): void => {
         this.#save(id, latest, cwd, client.info.session.file);
+        if (latest.goal?.status !== "active") open.running = undefined;
         this.#closeWhenIdle(id, open);
       };
       client.on("goal/updated", save);
+      client.on("goal/progress", ({ running }) => {
+        open.running = running ?? undefined;
+      });
       if (sessionFile) save(await client.get());
       return client;
     };
@@ -166,8 +136,8 @@ export class Fleet {
   #closeWhenIdle(id: string, open: Open): void {
     clearTimeout(open.idle);
     if (open.users > 0) return;
-    if (!this.has(id)) this.#close(id, open);
-    else if (this.record(id).goal.status !== "active")
+    if (!this.records.has(id)) this.#close(id, open);
+    else if (this.records.get(id).goal.status !== "active")
       open.idle = setTimeout(() => this.#close(id, open), IDLE_MS).unref();
   }
 

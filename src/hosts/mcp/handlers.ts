@@ -8,29 +8,24 @@ import {
   GoalError,
   type GoalResult,
   type LimitsSpec,
+  type LogParams,
   type ReopenParams,
   type ResumeParams,
   type RollbackParams,
   type UpdateParams,
-  type WaitResult,
 } from "../../../clients/typescript/index.ts";
 import { createQueue } from "../../async/queue.ts";
-import { invalidParams } from "../../protocol/errors.ts";
-import { budgetOf, stateOf } from "../../text/describe.ts";
 import { listGoals } from "../stored/list.ts";
 import { isWithin } from "../stored/rivals.ts";
-import { briefAttempts, briefDiff, goalInList } from "./brief.ts";
-import type { Fleet, GoalRecord } from "./fleet.ts";
+import { briefArtifacts, briefAttempts, briefDiff, briefLog, goalInList } from "./brief.ts";
+import type { Budget } from "./budget.ts";
+import type { Fleet } from "./fleet.ts";
 import { type Policy, workFolder } from "./policy.ts";
-import { DEFAULT_ATTEMPTS, DEFAULT_WAIT_MS, type ToolName } from "./tools.ts";
+import type { GoalRecord } from "./records.ts";
+import { DEFAULT_ITEMS, type ToolName } from "./tools.ts";
+import { type CallContext, type WaitArguments, wait } from "./wait.ts";
 
-const PROGRESS_MS = 1000;
 const MOST_ROWS = 50;
-
-export interface CallContext {
-  signal: AbortSignal;
-  progress(message: string): void;
-}
 
 type ById<P = object> = P & { goalId: string };
 
@@ -38,6 +33,7 @@ type ById<P = object> = P & { goalId: string };
 export function createHandlers(
   fleet: Fleet,
   policy: Policy,
+  budget: Budget | undefined,
 ): Record<ToolName, (args: never, context: CallContext) => Promise<object>> {
   // Whatever takes a folder or money sees the result of the one before it.
   const queue = createQueue();
@@ -51,7 +47,7 @@ export function createHandlers(
     const cwd = policy.folder(given);
     const id = spec.id ?? randomUUID();
     policy.assertNoCommands(spec);
-    const known = fleet.has(id) ? await fleet.current(id) : undefined;
+    const known = fleet.records.has(id) ? await fleet.current(id) : undefined;
     if (known && known.cwd !== cwd) throw new GoalError("goal_exists", `Goal ${id} works in ${known.cwd}.`);
     const rest = await others(id);
     const starts = spec.start !== false;
@@ -59,16 +55,16 @@ export function createHandlers(
     // Even a paused backlog switches its folder's branch.
     const needsRoom = spec.mode === "backlog" || (starts && !known);
     if (needsRoom) policy.assertRoom(id, rest, mayGetWorktree ? undefined : cwd);
-    if (spec.limits?.costUsd !== undefined && !known) policy.capped(rest, spec.limits);
+    if (spec.limits?.costUsd !== undefined && !known) budget?.capped(rest, spec.limits);
     const begin = async (client: GoalClient): Promise<GoalResult> => {
       // Only Pi knows where the goal will work, and what its default cost limit is, and whether this is a retry.
-      const looksFirst = mayGetWorktree || policy.capsCost || known;
+      const looksFirst = mayGetWorktree || budget || known;
       const created = await client.create({ ...spec, id, start: starts && !looksFirst });
       if (!looksFirst || created.goal.createdAt === known?.goal.createdAt) return created;
-      if (known) fleet.spentByCleared += known.goal.usage.costUsd;
+      if (known) fleet.records.noteCleared(known.goal);
       try {
         if (starts) policy.assertRoom(id, rest, workFolder({ goal: created.goal, cwd }));
-        const limits = policy.capped(rest, spec.limits, created.goal, true);
+        const limits = budget?.capped(rest, spec.limits, created.goal, true) ?? spec.limits;
         return await (starts ? client.resume({ limits }) : client.update({ limits }));
       } catch (error) {
         await client.clear();
@@ -84,7 +80,9 @@ export function createHandlers(
     const rest = await others(goalId);
     policy.assertRunsNoCommands(record.goal);
     if (record.goal.status !== "active") policy.assertRoom(goalId, rest, workFolder(record));
-    return policy.capped(rest, limits, record.goal);
+    const allowed = budget?.capped(rest, limits, record.goal) ?? limits;
+    fleet.dialogs.forget(goalId);
+    return allowed;
   }
 
   async function resume(params: ById<ResumeParams>): Promise<GoalResult> {
@@ -121,51 +119,31 @@ export function createHandlers(
 
   async function update(params: ById<UpdateParams>): Promise<GoalResult> {
     policy.assertNoCommands(params);
-    const limits =
-      params.limits?.costUsd === undefined ? params.limits : policy.capped(await others(params.goalId), params.limits);
-    return fleet.use(params.goalId, (client) => client.update({ ...params, limits }));
-  }
-
-  async function wait(
-    args: { goalId?: string; goalIds?: string[]; timeoutMs?: number },
-    { signal, progress }: CallContext,
-  ): Promise<WaitResult> {
-    const { goalId, goalIds = goalId === undefined ? [] : [goalId], timeoutMs = DEFAULT_WAIT_MS } = args;
-    if (goalIds.length === 0 || (goalId !== undefined && args.goalIds))
-      throw invalidParams("/goalId", "give either goalId or goalIds");
-    const stopped = (await Promise.all(goalIds.map((id) => fleet.current(id)))).find(
-      ({ goal }) => goal.status !== "active",
-    );
-    if (stopped) return { goal: stopped.goal, timedOut: false, seq: stopped.seq };
-    const answered = new AbortController();
-    const tell = async (): Promise<void> => {
-      const records = await Promise.all(goalIds.map((id) => fleet.current(id)));
-      if (!answered.signal.aborted)
-        progress(records.map(({ goal }) => `${goal.id}: ${stateOf(goal)} · ${budgetOf(goal)}`).join("\n"));
-    };
-    const timer = setInterval(() => void tell().catch(() => {}), PROGRESS_MS);
-    const options = { signal: AbortSignal.any([signal, answered.signal]) };
-    try {
-      return await Promise.race(
-        goalIds.map((id) => fleet.use(id, (client) => client.wait({ goalId: id, timeoutMs }, options))),
-      );
-    } finally {
-      clearInterval(timer);
-      answered.abort();
-    }
+    if (params.limits?.costUsd !== undefined) budget?.capped(await others(params.goalId), params.limits);
+    return fleet.use(params.goalId, (client) => client.update(params));
   }
 
   const passedOn =
-    (method: "goal/steer" | "goal/pause") =>
-    (params: ById<{ message: string }>): Promise<object> =>
+    (method: "goal/pause" | "goal/skip" | "worker/stop") =>
+    (params: ById): Promise<object> =>
       fleet.use(params.goalId, (client) => client.request(method, params));
 
   return {
     goal_create: inTurn(create),
     goal_resume: inTurn(resume),
     goal_update: inTurn(update),
-    goal_wait: wait,
-    goal_steer: passedOn("goal/steer"),
+    goal_wait: (args: WaitArguments, context) => wait(fleet, args, context),
+    async goal_steer(params: ById<{ message: string }>) {
+      const result = await fleet.use(params.goalId, (client) => client.steer(params));
+      const note = "The goal has stopped, so nobody has read the message yet. It is kept for goal_resume.";
+      return result.goal.status === "active" ? result : { ...result, note };
+    },
+    goal_skip: passedOn("goal/skip"),
+    worker_stop: passedOn("worker/stop"),
+    goal_log: (params: ById<LogParams>) =>
+      fleet.useStored(params.goalId, false, (client) => client.log({ limit: DEFAULT_ITEMS, ...params }).then(briefLog)),
+    goal_artifacts: async ({ goalId, name }: ById<{ name?: string }>) =>
+      briefArtifacts(await fleet.useStored(goalId, false, (client) => client.artifacts({ goalId })), name),
     goal_pause: passedOn("goal/pause"),
     worker_status: (params: ById) => fleet.useStored(params.goalId, false, (client) => client.workers(params)),
     goal_get: ({ goalId }: ById) => fleet.current(goalId).then(({ goal, seq }) => ({ goal, seq })),
@@ -173,7 +151,7 @@ export function createHandlers(
     goal_clear: drop("goal/clear"),
     goal_attempts: (params: ById<AttemptsParams>) =>
       fleet.useStored(params.goalId, false, (client) =>
-        client.attempts({ limit: DEFAULT_ATTEMPTS, ...params }).then(briefAttempts),
+        client.attempts({ limit: DEFAULT_ITEMS, ...params }).then(briefAttempts),
       ),
     goal_diff: async ({ maxChars, ...params }: ById<DiffParams & { maxChars?: number }>) =>
       briefDiff(await fleet.useStored(params.goalId, false, (client) => client.diff(params)), maxChars),

@@ -1,12 +1,10 @@
 // What a parent agent may ask of this server.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Goal, GoalError, type GoalSpec, type LimitsSpec } from "../../../clients/typescript/index.ts";
+import { type Goal, GoalError, type GoalSpec } from "../../../clients/typescript/index.ts";
 import { invalidParams } from "../../protocol/errors.ts";
 import { activeGoalIn, isWithin, overlap } from "../stored/rivals.ts";
-import type { Fleet, GoalRecord } from "./fleet.ts";
-
-const roundedDown = (dollars: number): number => Math.floor(dollars * 1e6) / 1e6;
+import type { GoalRecord } from "./records.ts";
 
 export const workFolder = ({ goal, cwd }: Pick<GoalRecord, "goal" | "cwd">): string => goal.workspace?.path ?? cwd;
 
@@ -32,23 +30,16 @@ function wayAroundCommands(spec: Commands): string | undefined {
 
 interface PolicyOptions {
   allowChecks?: boolean;
-  maxCost: number | undefined;
   maxGoals: number;
 }
 
 export class Policy {
   readonly root: string;
-  readonly #fleet: Fleet;
   readonly #options: PolicyOptions;
 
-  constructor(root: string, fleet: Fleet, options: PolicyOptions) {
-    this.#fleet = fleet;
+  constructor(root: string, options: PolicyOptions) {
     this.root = root;
     this.#options = options;
-  }
-
-  get capsCost(): boolean {
-    return this.#options.maxCost !== undefined;
   }
 
   folder(cwd = "."): string {
@@ -89,28 +80,5 @@ export class Policy {
       const advice = 'Wait for it, or create this goal with "worktree": true and "mode": "worker".';
       throw new GoalError("invalid_state", `Goal ${rival.shown.id} is active in ${rival.workFolder}. ${advice}`);
     }
-  }
-
-  /** `limits` within --max-cost. An active goal holds its whole limit, and any other what it has spent. */
-  capped(others: GoalRecord[], limits: LimitsSpec | undefined, goal?: Goal, isNew = false): LimitsSpec | undefined {
-    const { maxCost, maxGoals } = this.#options;
-    if (maxCost === undefined) return limits;
-    const held = others.map(({ goal: { status, usage, limits: own } }) =>
-      Math.max(usage.costUsd, status === "active" ? (own.costUsd ?? Infinity) : 0),
-    );
-    const left = roundedDown(
-      Math.max(0, maxCost - this.#fleet.spentByCleared - held.reduce((sum, cost) => sum + cost, 0)),
-    );
-    const places = Math.max(1, maxGoals - others.filter((other) => other.goal.status === "active").length);
-    // A new goal gets a share, so that the first does not take it all.
-    const unasked = Math.min(goal?.limits.costUsd ?? Infinity, isNew ? roundedDown(left / places) : left);
-    const costUsd = limits?.costUsd === undefined ? unasked : (limits.costUsd ?? Infinity);
-    if (costUsd > left || costUsd <= 0) {
-      throw new GoalError(
-        "limit_reached",
-        `Only $${left} of this server's --max-cost of $${maxCost} is left for this goal's costUsd.`,
-      );
-    }
-    return { ...limits, costUsd };
   }
 }

@@ -2,7 +2,7 @@
 import { inlined, readDefinitions, type Schema } from "../../protocol/schema.ts";
 
 export const DEFAULT_WAIT_MS = 50_000;
-export const DEFAULT_ATTEMPTS = 20;
+export const DEFAULT_ITEMS = 20;
 const LONGEST_WAIT_MS = 600_000;
 
 const definitions = readDefinitions();
@@ -74,7 +74,7 @@ const TABLE = {
   ],
   goal_attempts: [
     "List a goal's attempts, with what each met, cost and changed.",
-    byGoal("AttemptsParams", { limit: { type: "integer", minimum: 1, maximum: 500, default: DEFAULT_ATTEMPTS } }),
+    byGoal("AttemptsParams", { limit: { type: "integer", minimum: 1, maximum: 500, default: DEFAULT_ITEMS } }),
   ],
   goal_diff: [
     "Show what a goal changed. If `truncated`, name `paths`.",
@@ -89,11 +89,30 @@ const TABLE = {
   goal_reopen: ["Give a complete goal more to do. Follow with goal_wait.", byGoal("ReopenParams")],
   goal_accept: ["Commit the result of a goal's worktree on the user's current branch.", byGoal("AcceptParams")],
   goal_discard: ["Remove a goal, with the worktree and the branch that it made.", byGoal("GoalParams")],
+  goal_log: [
+    "Read what a goal's agents and checks did last: replies, tool calls and their results.",
+    byGoal("LogParams", { limit: { type: "integer", minimum: 1, maximum: 200, default: DEFAULT_ITEMS } }),
+  ],
+  goal_skip: ["Skip a pipeline's active stage, or a backlog's task.", byGoal("GoalParams")],
+  goal_artifacts: [
+    "List a pipeline's documents, such as its plan, or read one.",
+    byGoal("GoalParams", { name: { type: "string", description: "The document to read." } }),
+  ],
+  worker_stop: ["Stop one of a goal's workers, or all of them. That pauses the goal.", byGoal("WorkerParams")],
 } satisfies Record<string, [string, Schema]>;
 
 export type ToolName = keyof typeof TABLE;
 
-const READ_ONLY = ["goal_get", "goal_wait", "worker_status", "goal_list", "goal_attempts", "goal_diff"];
+const READ_ONLY = [
+  "goal_get",
+  "goal_wait",
+  "worker_status",
+  "goal_list",
+  "goal_attempts",
+  "goal_diff",
+  "goal_log",
+  "goal_artifacts",
+];
 
 /** The server checks these, and a refusal explains them, so the parent's context is spared them. */
 const UNLISTED = [
