@@ -2,6 +2,7 @@ import { type ExtensionAPI, isHeadless } from "../pi/api.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { CHANNEL, type Notification } from "../protocol/types.ts";
 import { notificationText } from "../rpc/endpoint.ts";
+import { type Outlet, Subscriber } from "../rpc/subscriber.ts";
 import { stripControls } from "../text/strings.ts";
 import type { CommandContext, Extension, Started } from "../ui/context.ts";
 import { isTerminal } from "../ui/dialogs.ts";
@@ -38,7 +39,7 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
   const { pi, hosts } = extension;
   const { ctx, ui } = started;
   const session = await openSession(pi, ctx, started.settings, started.reason === "fork");
-  const { endpoint, engine } = session;
+  const { endpoint, engine, dialogs } = session;
   const { ledger } = engine;
   const writeState = stateFileWriter(pi, ctx.cwd, extension.say);
   const hideGoal = showGoal(session, ctx);
@@ -46,21 +47,38 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
     if (isTerminal(started) && process.stdout.isTTY) process.stdout.write(sequence);
   });
 
-  const publish = (notification: Notification): void => {
+  const channel: Outlet = {
+    send: (text) => ui.setStatus(CHANNEL, text),
+    isBlocked: () => process.stdout.writableLength > 0,
+  };
+  if (hosts.channel) hosts.channel.outlet = channel;
+  const bus = new Subscriber({
+    send(text) {
+      if (extension.isOver) return;
+      // Parsed anew, since a message shares objects with the controller's state.
+      const message = JSON.parse(text);
+      pi.events.emit(BUS.message, message);
+      if (message.method?.startsWith("subagent:")) pi.events.emit(message.method, message.params);
+    },
+    isBlocked: () => false,
+  });
+  const tellHosts = (notification: Notification): void => {
     const text = notificationText(notification);
-    if (hosts.channelIsOpen) ui.setStatus(CHANNEL, text);
-    hosts.socket?.broadcast(text);
+    hosts.channel?.notify(notification, text);
+    hosts.socket?.broadcast(notification);
+    bus.notify(notification, text);
+  };
+  const publish = (notification: Notification): void => {
     if (notification.method === "goal/updated") {
       writeState(notification.params.goal);
       notifier.goalChanged(notification.params.goal);
     }
     if (ledger.goal) extension.onGoal();
-    // A copy, since it shares objects with the controller's state.
-    const copy: Notification = JSON.parse(text);
-    pi.events.emit(BUS.message, copy);
-    if (copy.method.startsWith("subagent:")) pi.events.emit(copy.method, copy.params);
+    tellHosts(notification);
   };
   ledger.subscribe(publish);
+  ledger.activity.onItem = (params) => tellHosts({ method: "goal/activity", params });
+  dialogs.askHosts = (dialog, signal) => hosts.socket?.ask(dialog, signal);
   writeState(ledger.view());
   if (ledger.goal) extension.onGoal();
 
@@ -70,7 +88,7 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
     publish({ method: "session/changed", params: { session: session.info, goal: ledger.view(), seq: ledger.seq } });
   if (!hosts.socket && (pi.getFlag("goal-socket") || extension.setting("socket") === true)) {
     const { serveSocket } = await import("../rpc/socket.ts");
-    await serveSocket((text) => (hosts.endpoint ?? endpoint)(text)).then(
+    await serveSocket((text, caller) => (hosts.endpoint ?? endpoint)(text, caller)).then(
       (socket) => Object.assign(hosts, { socket }),
       (error: unknown) =>
         extension.say(stripControls(`The goal socket could not be opened: ${messageOf(error)}`), "error"),
@@ -81,18 +99,17 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
   const bindings: HostBindings = {
     ...session,
     ...started,
+    ui: dialogs.plainUi,
     pi,
     say: extension.say,
     notifier,
     headless,
     receiveFromChannel(text) {
-      hosts.channelIsOpen = true;
-      void endpoint(text).then((answer) => answer && ui.setStatus(CHANNEL, answer));
+      hosts.channel ??= new Subscriber(channel);
+      void endpoint(text, hosts.channel).then((answer) => answer && channel.send(answer));
     },
     receiveFromBus(message) {
-      void endpoint(textOf(message)).then(
-        (answer) => answer && !extension.isOver && pi.events.emit(BUS.message, JSON.parse(answer)),
-      );
+      void endpoint(textOf(message), bus).then((answer) => answer && bus.outlet.send(answer));
     },
     async close(isQuitting) {
       if (isQuitting) await headless?.finishBeforeExit();

@@ -1,14 +1,15 @@
 import { processWide } from "../pi/api.ts";
 import type { Endpoint } from "../rpc/endpoint.ts";
 import type { SocketServer } from "../rpc/socket.ts";
+import type { Subscriber } from "../rpc/subscriber.ts";
 
 /** Other extensions send JSON-RPC messages on the first; answers and notifications come on the second. */
 export const BUS = { request: "goal-rpc:request", message: "goal-rpc:message" };
 
 /** The hosts' connections: all that outlives an extension instance. */
 export interface Hosts {
-  /** A host has written on Pi's channel, so it gets notifications. */
-  channelIsOpen: boolean;
+  /** Set once a host has written on Pi's channel. From then on it gets notifications. */
+  channel?: Subscriber;
   socket?: SocketServer;
   /** The current instance's. */
   endpoint?: Endpoint;

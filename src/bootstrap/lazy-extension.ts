@@ -21,7 +21,7 @@ const FLAGS_THAT_NEED_THE_CONTROLLER = [
 /** One load of the extension, which serves one session. It loads the controller when that is first needed. */
 export class LazyExtension implements Extension {
   readonly pi: ExtensionAPI;
-  hosts: Hosts = { channelIsOpen: false };
+  hosts: Hosts = {};
   onStart = (): void => {};
   /** Called whenever the session has a goal. */
   onGoal = (): void => {};
@@ -91,7 +91,7 @@ export class LazyExtension implements Extension {
     this.onStart();
     await remembering;
     const mayHaveGoal = (file && existsSync(folderOfSession(file))) || ctx.sessionManager.getHeader()?.parentSession;
-    const hasHosts = inherited?.channelIsOpen || inherited?.socket || this.setting("socket");
+    const hasHosts = inherited?.channel || inherited?.socket || this.setting("socket");
     if (mayHaveGoal || hasHosts || FLAGS_THAT_NEED_THE_CONTROLLER.some((flag) => pi.getFlag(flag))) await this.load();
     if (settings.goal !== undefined || settings.ralplan !== undefined) {
       for (const message of (await import("../pi/settings.ts")).settingsFaults(settings)) this.say(message, "error");

@@ -18,6 +18,7 @@ import {
   projectTrust,
   shellCommand,
 } from "../pi/api.ts";
+import { DialogDesk } from "../pi/dialogs.ts";
 import { modelInfo, reportSpend } from "../pi/models.ts";
 import { assertPiCanRun } from "../pi/readiness.ts";
 import { goalSettings, turnCap, workerTemplate } from "../pi/settings.ts";
@@ -35,6 +36,7 @@ import { followSessionTree, inheritGoal } from "./session-branches.ts";
 export interface SessionController extends Controller {
   endpoint: Endpoint;
   subagents: SubagentTracker;
+  dialogs: DialogDesk;
   close(): Promise<void>;
 }
 
@@ -50,14 +52,15 @@ export async function openSession(
   const history = new ProjectHistory({ cwd, file, isTrusted: projectTrust(ctx) !== false });
   const store = new Journal(folder ? diskFolder(folder) : memoryFolder(), () => sessionManager.getLeafId(), history);
   const main = new PiAgent(pi, ctx, { mayRestart: true });
+  const dialogs = new DialogDesk(ctx, () => main.asker);
   const settings = goalSettings(pi, raw);
   const engine = new Engine({
     cwd,
     store,
     main,
     runners: {
-      pi: new ChildRunner(pi, ctx, folder && join(folder, "workers")),
-      "pi-subagents": new DelegateRunner(pi),
+      pi: new ChildRunner(pi, ctx, folder && join(folder, "workers"), dialogs),
+      "pi-subagents": new DelegateRunner(pi, dialogs),
     },
     history,
     ...workspacePorts(() => ({
@@ -94,9 +97,11 @@ export async function openSession(
     call,
     endpoint: createEndpoint(call),
     subagents,
+    dialogs,
     close() {
       closing ??= engine.close().finally(async () => {
         subagents.close();
+        dialogs.close();
         main.dispose();
         for (const key of history.removeTemporaryFolders()) {
           // Outside git there are no snapshots to forget.

@@ -3,10 +3,12 @@ import { usesSessionAgent } from "../goal/modes.ts";
 import { requestBarrier } from "../goal/rules.ts";
 import { type GoalState, isActive } from "../goal/state.ts";
 import { fenced, prompt } from "../prompts/index.ts";
+import type { Image } from "../protocol/types.ts";
 import { truncate } from "../text/strings.ts";
 import type { Engine } from "./engine.ts";
 import { resume } from "./methods/resume.ts";
 import { type ChatObserver, spendEvents } from "./ports/agents.ts";
+import { attaching, withImages } from "./runs/images.ts";
 
 const STEER_CHARS = 100_000;
 const CHAT_CHARS = 4000;
@@ -20,7 +22,7 @@ export function chatObserverOf(engine: Engine): ChatObserver {
     usesSessionAgent(goal.spec) && runBeganAt >= goal.statusChangedAt;
 
   return {
-    async userSpoke(text) {
+    async userSpoke(text, images) {
       const { goal } = ledger;
       if (engine.loop && goal?.waitingFor?.kind === "model") ledger.record([{ type: "woken" }]);
       const isAnswer = goal?.reason?.code === "needs_input";
@@ -32,7 +34,12 @@ export function chatObserverOf(engine: Engine): ChatObserver {
       // The question was a worker's. The main agent would take the answer as an order of its own.
       const message = usesSessionAgent(goal.spec) ? undefined : truncate(text, STEER_CHARS);
       try {
-        await engine.enqueue("write", (context) => resume(context, { goalId: goal.id, ...(message && { message }) }));
+        await engine.enqueue("write", (context) => {
+          // Pi's images have the contract's shape, and `attaching` refuses other formats.
+          if (message && ledger.goal?.key === goal.key)
+            ledger.commit(attaching(ledger, ledger.goal, images as Image[]));
+          return resume(context, { goalId: goal.id, ...(message && { message }) });
+        });
       } catch {
         // It cannot go on, as its status still says, so this is ordinary chat.
         return false;
@@ -44,7 +51,10 @@ export function chatObserverOf(engine: Engine): ChatObserver {
 
     runBegins() {
       const goal = working();
-      return goal && usesSessionAgent(goal.spec) ? engine.historyOf(goal).briefing.news(goal) : undefined;
+      if (!goal || !usesSessionAgent(goal.spec)) return undefined;
+      const { briefing } = engine.historyOf(goal);
+      const news = briefing.news(goal);
+      return news && withImages(ledger, news, briefing.takeImages(goal));
     },
 
     beforeRequest({ byUser, subagents, beganAt }) {

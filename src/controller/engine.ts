@@ -6,6 +6,7 @@ import { rewound } from "../goal/transitions.ts";
 import { GoalError } from "../protocol/errors.ts";
 import type { Reason } from "../protocol/types.ts";
 import { type ControllerContext, type Services, withoutCancelling } from "./context.ts";
+import { withDeclined } from "./declined.ts";
 import { orElse, refusalFor } from "./failures.ts";
 import { Ledger } from "./ledger.ts";
 import { Loop } from "./loop.ts";
@@ -102,6 +103,7 @@ export class Engine implements Services {
     const ends = await Promise.all(markGoalsSubagents().map((id) => workers.stopSubagent(id, "stopped")));
     // Each end starts a run that the gate refuses. Only a run of the user's own takes longer than this.
     if (ends.length > 0) await this.ports.main.idle(new AbortController().signal, REFUSED_RUN_MS);
+    this.ledger.activity.save();
     // Idle children leave in their own time; nothing of the goal runs in them.
     for (const runner of Object.values(this.ports.runners)) void runner.release();
   }
@@ -110,7 +112,7 @@ export class Engine implements Services {
   async stop(reason: Reason): Promise<void> {
     await this.halt();
     const { goal } = this.ledger;
-    if (goal) await storeStop(this, reason, this.historyOf(goal));
+    if (goal) await storeStop(this, withDeclined(reason, goal, this.ledger.activity), this.historyOf(goal));
   }
 
   /** Pi moved to another point in the session, where the goal stood as `past`. */
@@ -138,6 +140,7 @@ export class Engine implements Services {
     if (this.#ownership.isOwner) {
       if (isActive(this.ledger.goal)) await orElse(this.ports, this.stop(because("interrupted")), undefined);
       await Promise.all(Object.values(this.ports.runners).map((runner) => runner.release()));
+      this.ledger.activity.save();
     }
     this.ledger.close();
     this.#ownership.release();
@@ -154,7 +157,10 @@ export class Engine implements Services {
         });
       }
       if (ownership.refusal && intent !== "read" && intent !== "readInTurn") throw ownership.refusal;
-      return await task({ engine: this, ports, ledger, workers, signal });
+      const before = ledger.goal;
+      const result = await task({ engine: this, ports, ledger, workers, signal });
+      if (intent === "write") ledger.activity.addSteers(before);
+      return result;
     } catch (error) {
       if (!signal.aborted) throw refusalFor(ports, error);
       throw new GoalError("invalid_state", "The goal was stopped before this request was done. It changed nothing.");

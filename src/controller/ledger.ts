@@ -5,8 +5,8 @@ import { type GoalState, isAnnounced, type SessionState, viewOf } from "../goal/
 import { GoalError } from "../protocol/errors.ts";
 import type { Goal, Notification } from "../protocol/types.ts";
 import { digest } from "../text/strings.ts";
-import { ActivityLog } from "./activity-log.ts";
 import type { Notice, Store } from "./ports/store.ts";
+import { ActivityLog } from "./runs/activity-log.ts";
 
 const RETRY_MS = 2000;
 
@@ -23,7 +23,7 @@ export class Ledger {
   #retry: NodeJS.Timeout | undefined;
 
   constructor(store: Store) {
-    this.activity = new ActivityLog(this, store);
+    this.activity = new ActivityLog(() => this.goal, store);
     this.#store = store;
     this.state = store.state;
   }

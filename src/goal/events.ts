@@ -29,6 +29,7 @@ export interface Judgement {
 type ControlEvent =
   | { type: "revised"; spec: Spec }
   | { type: "steered"; message: string }
+  | { type: "imagesAdded"; images: GoalState["images"] }
   /** The user wrote to the main agent while the goal ran. */
   | { type: "chatted"; message: string }
   | { type: "reopened"; message: string }

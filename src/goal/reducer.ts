@@ -28,6 +28,8 @@ export function reduce(goal: GoalState, event: GoalEvent): GoalState {
       return revised(goal, event.spec);
     case "steered":
       return steered(goal, event.message);
+    case "imagesAdded":
+      return { ...goal, images: [...goal.images, ...event.images] };
     case "chatted":
       return { ...goal, chat: withLatest(goal.chat, event.message) };
     case "reopened":

@@ -1,6 +1,7 @@
 import type {
   Criterion,
   Goal,
+  Image,
   Outcome,
   Reason,
   RoleUsage,
@@ -58,6 +59,8 @@ export interface GoalState extends Progress {
   steersRead: number;
   /** The latest things that the user said in chat while the goal ran, by number. */
   chat: Record<string, string>;
+  /** What the user attached to the objective and to steers, oldest first. `chars` is the size in base64. */
+  images: { file: string; mimeType: Image["mimeType"]; chars: number }[];
   /** What was asked on each reopening. It must be met as the objective must. */
   followUps: string[];
 

@@ -46,6 +46,7 @@ export function created(
     steersSent: 0,
     steersRead: 0,
     chat: {},
+    images: [],
     followUps: [],
     isPrepared: false,
     isSetUp: false,

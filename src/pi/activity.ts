@@ -7,9 +7,10 @@ import { digest, truncate } from "../text/strings.ts";
 import { type ExtensionAPI, type ExtensionContext, IS_LEGACY, textOf } from "./api.ts";
 import { wasCutUnnoticed, watchLegacyDialogs } from "./legacy.ts";
 import { watchFaults } from "./provider-faults.ts";
+import { watchReplyText } from "./reply-text.ts";
 import { replyMeter } from "./spend.ts";
 import { watchToolSpend } from "./tool-spend.ts";
-import { describeCall } from "./tool-text.ts";
+import { cutArguments, describeCall } from "./tool-text.ts";
 
 const OUTPUT_EVERY_MS = 100;
 const ARGUMENT_CHARS = 1000;
@@ -49,6 +50,7 @@ export function watchActivity(pi: ExtensionAPI, ctx: ExtensionContext, listener:
   };
   pi.on("message_update", output);
   pi.on("tool_execution_update", output);
+  watchReplyText(pi, observe);
 
   const endCpuWatch = (): void => {
     stopCpuWatch?.();
@@ -76,7 +78,7 @@ export function watchActivity(pi: ExtensionAPI, ctx: ExtensionContext, listener:
 
   pi.on("tool_execution_start", ({ toolCallId: id, toolName: name, args }) => {
     if (!unfinished.has(id)) return;
-    observe({ type: "toolStart", id, name, text: describeCall(name, args) });
+    observe({ type: "toolStart", id, name, text: describeCall(name, args), args: cutArguments(args) });
     if (listener.isSupervised()) stopCpuWatch ??= watchCpu(process.pid, output);
   });
 
@@ -92,7 +94,8 @@ export function watchActivity(pi: ExtensionAPI, ctx: ExtensionContext, listener:
     const call = calls.get(toolCallId);
     const text = truncate(textOf(result?.content), RESULT_CHARS, 0.3);
     if (call) {
-      observe({ type: "toolRecord", name: toolName, call: truncate(call, ARGUMENT_CHARS), result: text, ok: !isError });
+      const shown = { call: truncate(call, ARGUMENT_CHARS), result: text };
+      observe({ type: "toolRecord", id: toolCallId, name: toolName, ...shown, ok: !isError });
     }
     if (finish(toolCallId, toolName, isError, result?.details) && !IS_LEGACY) await listener.toolsEnded();
   });

@@ -1,7 +1,8 @@
-import type { AgentEvent, ChatObserver, MainAgent, RunEnd, Supervisor } from "../controller/ports/agents.ts";
+import type { AgentEvent, ChatObserver, MainAgent, Prompt, RunEnd, Supervisor } from "../controller/ports/agents.ts";
 import { goOn, type Message } from "../prompts/index.ts";
 import { type Reply, watchActivity } from "./activity.ts";
 import { type ExtensionAPI, type ExtensionContext, IS_LEGACY } from "./api.ts";
+import type { Asker } from "./dialogs.ts";
 import { endOf, isAtWork, type RunEvent, type RunState, reduceRun } from "./lease.ts";
 import { LegacyLifecycle } from "./legacy.ts";
 import { CurrentLifecycle, type Lifecycle } from "./lifecycle.ts";
@@ -38,6 +39,7 @@ const NO_CHAT: ChatObserver = {
 /** Drives the agent of the Pi session that it is loaded in: the main agent, or a worker's. */
 export class PiAgent implements MainAgent {
   chatObserver = NO_CHAT;
+  readonly #ctx: ExtensionContext;
   readonly #life: Lifecycle;
   readonly #prompts: Prompts;
   readonly #mayRestart: boolean;
@@ -47,6 +49,7 @@ export class PiAgent implements MainAgent {
 
   /** Without `mayRestart`, something else owns the run, and ending it ends the job. */
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, { mayRestart }: { mayRestart: boolean }) {
+    this.#ctx = ctx;
     this.#mayRestart = mayRestart;
     this.#life = IS_LEGACY ? new LegacyLifecycle(pi, ctx) : new CurrentLifecycle(pi, ctx);
     watchActivity(pi, ctx, {
@@ -57,7 +60,7 @@ export class PiAgent implements MainAgent {
       followsSubagents: () => this.chatObserver !== NO_CHAT,
     });
     this.#prompts = new Prompts(pi, this.#life, {
-      userSpoke: (text) => this.chatObserver.userSpoke(text),
+      userSpoke: (text, images) => this.chatObserver.userSpoke(text, images),
       runBegins: () => (this.#lease ? undefined : this.chatObserver.runBegins()),
     });
     this.#watchUpkeep(pi, ctx);
@@ -68,6 +71,14 @@ export class PiAgent implements MainAgent {
 
   get servesUser(): boolean {
     return this.#prompts.run.servesUser;
+  }
+
+  /** The run that is going, if it is a goal's. Both a pause and Pi's own abort end its dialogs. */
+  get asker(): Asker | undefined {
+    if (!this.#lease) return undefined;
+    const { supervisor, signal } = this.#lease;
+    const runSignal = this.#ctx.signal;
+    return { supervisor, signal: runSignal ? AbortSignal.any([signal, runSignal]) : signal };
   }
 
   dispose(): void {
@@ -83,7 +94,7 @@ export class PiAgent implements MainAgent {
     this.#prompts.post(message);
   }
 
-  async run(first: Message | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd> {
+  async run(first: Prompt | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd> {
     if (this.#isStuck()) return { kind: "crashed", error: "A tool ignored its abort and still holds Pi's agent." };
     const lease: Lease = { supervisor, signal, state: {} };
     const life = this.#life;
@@ -99,7 +110,7 @@ export class PiAgent implements MainAgent {
     return end;
   }
 
-  async #drive(lease: Lease, first: Message | null): Promise<RunEnd> {
+  async #drive(lease: Lease, first: Prompt | null): Promise<RunEnd> {
     const life = this.#life;
     const { signal } = lease;
     for (let message = first, lostStarts = 0; !signal.aborted || message === null; ) {
@@ -125,7 +136,7 @@ export class PiAgent implements MainAgent {
   }
 
   /** Waits for the start even after an abort, so that the gate is still there to refuse the run. */
-  async #start({ signal }: Lease, message: Message): Promise<boolean> {
+  async #start({ signal }: Lease, message: Prompt): Promise<boolean> {
     const life = this.#life;
     const { starts } = life;
     const hasStarted = (): boolean => life.starts > starts;

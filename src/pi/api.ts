@@ -9,7 +9,8 @@ import {
   SettingsManager,
   VERSION,
 } from "@mariozechner/pi-coding-agent";
-import type { Message } from "../prompts/index.ts";
+import type { Prompt } from "../controller/ports/agents.ts";
+import type { Image } from "../protocol/types.ts";
 
 export type {
   ExtensionAPI,
@@ -27,9 +28,13 @@ export const agentDir: () => string = getAgentDir;
 /** The custom message type of everything that the goal says to a model. */
 export const MESSAGE_TYPE = "goal";
 
+export function contentOf({ text, images }: Prompt): string | ({ type: "text"; text: string } | Image)[] {
+  return images ? [{ type: "text", text }, ...images] : text;
+}
+
 /** `details` never reaches the model. It holds the line that people see in the message's place. */
-export function customMessage({ text, summary }: Message): Parameters<ExtensionAPI["sendMessage"]>[0] {
-  return { customType: MESSAGE_TYPE, content: text, display: true, details: summary };
+export function customMessage(message: Prompt): Parameters<ExtensionAPI["sendMessage"]>[0] {
+  return { customType: MESSAGE_TYPE, content: contentOf(message), display: true, details: message.summary };
 }
 
 /** One value for the whole process. Pi loads an extension's modules anew for each session. */

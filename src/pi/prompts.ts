@@ -1,7 +1,7 @@
 // Sending the goal's prompts to Pi, and telling them from the user's.
-import type { ChatObserver, RunOrigin } from "../controller/ports/agents.ts";
+import type { ChatObserver, Prompt, RunOrigin } from "../controller/ports/agents.ts";
 import { joined, type Message } from "../prompts/index.ts";
-import { customMessage, type ExtensionAPI, IS_LEGACY } from "./api.ts";
+import { contentOf, customMessage, type ExtensionAPI, IS_LEGACY } from "./api.ts";
 import type { Lifecycle } from "./lifecycle.ts";
 
 /** How long a user's message is given to start its run before the goal goes ahead. */
@@ -24,20 +24,22 @@ export class Prompts {
   /** Pi 0.73.1 applies other extensions' additions to the system prompt only for a user's message, so the first is one. */
   #firstPrompt: "due" | "sent" | "done" = IS_LEGACY ? "due" : "done";
   /** Pi shows a user's message in full, so that one holds only the person's words. The instructions follow it. */
-  #instructions: Message | undefined;
+  #instructions: Prompt | undefined;
 
   constructor(pi: ExtensionAPI, life: Lifecycle, listener: Listener) {
     this.#pi = pi;
     this.#life = life;
-    pi.on("input", async ({ source, text }) => {
-      const isTaken = source !== "extension" && (await this.#holdingForUser(() => listener.userSpoke(text)));
+    pi.on("input", async ({ source, text, images }) => {
+      const isTaken = source !== "extension" && (await this.#holdingForUser(() => listener.userSpoke(text, images)));
       return isTaken ? { action: "handled" } : undefined;
     });
     pi.on("before_agent_start", () => {
       this.run = { servesUser: false, beganAt: Date.now() };
       if (this.#firstPrompt === "due") this.#firstPrompt = "done";
-      const news = joined(this.#takeInstructions(), listener.runBegins());
-      return news && { message: customMessage(news) };
+      const parts = [this.#takeInstructions(), listener.runBegins()];
+      const news = joined(...parts);
+      const images = parts.flatMap((part) => part?.images ?? []);
+      return news && { message: customMessage(images.length > 0 ? { ...news, images } : news) };
     });
     pi.on("message_start", ({ message }) => {
       if (message.role === "user" && this.#firstPrompt === "sent") {
@@ -71,12 +73,12 @@ export class Prompts {
     this.run = { ...this.run, servesUser: false };
   }
 
-  startRun(message: Message): void {
+  startRun(message: Prompt): void {
     this.#flushPosts();
     if (this.#firstPrompt === "due") {
       this.#firstPrompt = "sent";
       this.#instructions = message.summary ? message : undefined;
-      this.#pi.sendUserMessage(message.summary || message.text, { deliverAs: "followUp" });
+      this.#pi.sendUserMessage(message.summary || contentOf(message), { deliverAs: "followUp" });
     } else {
       this.#firstPrompt = "done";
       this.#instructions = undefined;
@@ -85,7 +87,7 @@ export class Prompts {
   }
 
   /** Only where a request is sure to follow, so that nothing stays behind in Pi's queue. */
-  steer(message: Message): void {
+  steer(message: Prompt): void {
     this.#pi.sendMessage(customMessage(message), { deliverAs: "steer" });
   }
 
@@ -97,7 +99,7 @@ export class Prompts {
     else void life.changes.until(() => !life.isBusy).then(() => this.#flushPosts());
   }
 
-  #takeInstructions(): Message | undefined {
+  #takeInstructions(): Prompt | undefined {
     const instructions = this.#instructions;
     this.#instructions = undefined;
     return instructions;

@@ -15,11 +15,13 @@ import {
   type MethodName,
   type Notification,
 } from "../protocol/types.ts";
+import { findIssue } from "../protocol/validate.ts";
+import { Caller } from "./caller.ts";
 
 const MOST_IN_A_BATCH = 1000;
 
 /** Answers one JSON-RPC message. Resolves with undefined if no answer is due, and never rejects. */
-export type Endpoint = (text: string) => Promise<string | undefined>;
+export type Endpoint = (text: string, caller?: Caller) => Promise<string | undefined>;
 
 function failure(id: JSONRPCID, error: unknown): JSONRPCResponse {
   const { code, message, data } =
@@ -56,22 +58,28 @@ function batchText(responses: JSONRPCResponse[]): string {
 }
 
 export function createEndpoint(call: Call): Endpoint {
-  const server = new JSONRPCServer({ errorListener: () => {} });
+  const server = new JSONRPCServer<{ caller: Caller; signal?: AbortSignal }>({ errorListener: () => {} });
   server.mapErrorToJSONRPCErrorResponse = failure as JSONRPCServer["mapErrorToJSONRPCErrorResponse"];
   for (const name of Object.keys(readDefinitions().Methods?.properties ?? {})) {
-    server.addMethod(name, (params) => call(name as MethodName, params ?? {}));
+    server.addMethod(name, (params, { signal }) => call(name as MethodName, params ?? {}, { signal }));
   }
-
-  server.addMethod(CANCEL, () => null);
+  server.addMethod("initialize", (params, { caller }) => {
+    // At once, so that the caller misses nothing of a goal/create that it has sent right behind.
+    if (!findIssue("initialize", params)) caller.wantsActivity = params.activity ?? caller.wantsActivity;
+    return call("initialize", params ?? {});
+  });
+  server.addMethod(CANCEL, (params, { caller }) => caller.cancel(params?.id));
 
   // The library takes any id and any method, throws on null, and unwraps a batch that has one answer.
-  const answerOne = async (message: unknown): Promise<JSONRPCResponse | null> => {
+  const answerOne = async (message: unknown, caller: Caller): Promise<JSONRPCResponse | null> => {
     const { jsonrpc, id, method, params } = Object(message) as Record<string, unknown>;
     const isRequest = jsonrpc === "2.0" && typeof method === "string" && (id === undefined || isId(id));
     if (!isRequest) return refusal(isId(id) ? id : null, "invalid_request", "Not a JSON-RPC 2.0 request.");
-    return server.receive({ jsonrpc, id, method, params } as JSONRPCRequest);
+    const request = { jsonrpc, id, method, params } as JSONRPCRequest;
+    if (method !== "goal/wait") return server.receive(request, { caller });
+    return caller.cancellable(request.id, (signal) => server.receive(request, { caller, signal }));
   };
-  const answer = async (text: string): Promise<JSONRPCResponse | JSONRPCResponse[] | null> => {
+  const answer = async (text: string, caller: Caller): Promise<JSONRPCResponse | JSONRPCResponse[] | null> => {
     if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) {
       return refusal(idAtEdge(text), "invalid_request", "The message is over the limit of 4 MiB.");
     }
@@ -81,15 +89,16 @@ export function createEndpoint(call: Call): Endpoint {
     } catch (error) {
       return refusal(null, "parse_error", `Not JSON: ${messageOf(error)}`);
     }
-    if (!Array.isArray(message)) return answerOne(message);
+    if (!Array.isArray(message)) return answerOne(message, caller);
     if (message.length === 0 || message.length > MOST_IN_A_BATCH) {
       return refusal(null, "invalid_request", "A batch holds 1 to 1,000 requests.");
     }
-    const responses = (await Promise.all(message.map(answerOne))).filter((response) => response !== null);
+    const outcomes = await Promise.all(message.map((one) => answerOne(one, caller)));
+    const responses = outcomes.filter((response) => response !== null);
     return responses.length > 0 ? responses : null;
   };
-  return async (text) => {
-    const response = await answer(text);
+  return async (text, caller = new Caller()) => {
+    const response = await answer(text, caller);
     return Array.isArray(response) ? batchText(response) : response ? JSON.stringify(response) : undefined;
   };
 }

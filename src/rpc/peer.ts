@@ -1,42 +1,42 @@
-import type { Readable } from "node:stream";
-import { JSONRPCClient } from "json-rpc-2.0";
-import { type Dialog, type DialogAnswer, MAX_MESSAGE_BYTES } from "../protocol/types.ts";
+import { CANCEL, type Dialog, type DialogAnswer } from "../protocol/types.ts";
 import { findIssue } from "../protocol/validate.ts";
-import { readLines } from "../text/lines.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { type Outlet, Subscriber } from "./subscriber.ts";
 
 const ASK_PREFIX = "goalctl-dialog-";
 
-/** A host on a stream of one JSON-RPC message a line: stdio, or a socket. */
-export class Peer {
-  readonly #write: (line: string) => void;
-  readonly #dialogs = new JSONRPCClient(
-    (request) => this.send(JSON.stringify(request)),
-    () => `${ASK_PREFIX}${this.#asks++}`,
-  );
+/** A host on a stream of its own, stdio or a socket, so that it can be asked as well. */
+export class Peer extends Subscriber {
+  readonly #endpoint: Endpoint;
   readonly #answering = new Set<Promise<void>>();
+  /** The way to settle each dialog that it has been asked, by the request's id. */
+  readonly #asked = new Map<string, (answer?: DialogAnswer) => void>();
   #asks = 0;
-  #isDeaf = false;
+  #isSilent = false;
 
-  constructor(input: Readable, write: (line: string) => void, endpoint: Endpoint) {
-    this.#write = write;
-    const onLine = (line: string): void => {
-      if (this.#takeAnswer(line)) return;
-      const answering: Promise<void> = endpoint(line)
-        .then((answer) => answer && this.send(answer))
-        .then(() => void this.#answering.delete(answering));
-      this.#answering.add(answering);
-    };
-    readLines(input, onLine, MAX_MESSAGE_BYTES);
-    const giveUp = (): void => {
-      this.#isDeaf = true;
-      this.#dialogs.rejectAllPendingRequests("The host has left.");
-    };
-    input.on("end", giveUp).on("close", giveUp);
+  constructor(outlet: Outlet, endpoint: Endpoint) {
+    super(outlet);
+    this.#endpoint = endpoint;
   }
 
-  send(text: string): void {
-    this.#write(`${text}\n`);
+  /** Takes one message, and resolves once that has been answered. */
+  async receive(text: string): Promise<void> {
+    if (this.#takeAnswer(text)) return;
+    const answering = this.#endpoint(text, this).then((answer) => (answer ? this.outlet.send(answer) : undefined));
+    this.#answering.add(answering);
+    await answering;
+    this.#answering.delete(answering);
+  }
+
+  /** The host sends no more, though it may still read. */
+  endInput(): void {
+    this.#isSilent = true;
+    for (const settle of this.#asked.values()) settle();
+  }
+
+  override leave(): void {
+    this.endInput();
+    super.leave();
   }
 
   /** Resolves once every request so far has been answered. */
@@ -44,19 +44,32 @@ export class Peer {
     await Promise.all(this.#answering);
   }
 
-  /** undefined if the host does not take dialogs, or leaves. */
-  async ask(dialog: Dialog): Promise<DialogAnswer | undefined> {
-    if (this.#isDeaf) return undefined;
-    const answer = await this.#dialogs.request("ui/dialog", dialog).then(undefined, () => undefined);
-    return findIssue("DialogAnswer", answer) ? undefined : answer;
+  /** undefined if the host does not take dialogs or leaves, and once `signal` has withdrawn the dialog. */
+  ask(dialog: Dialog, signal: AbortSignal): Promise<DialogAnswer | undefined> {
+    if (this.#isSilent || signal.aborted) return Promise.resolve(undefined);
+    const id = `${ASK_PREFIX}${this.#asks++}`;
+    return new Promise((resolve) => {
+      const settle = (answer?: DialogAnswer): void => {
+        this.#asked.delete(id);
+        signal.removeEventListener("abort", withdraw);
+        resolve(answer);
+      };
+      const withdraw = (): void => {
+        settle();
+        this.outlet.send(JSON.stringify({ jsonrpc: "2.0", method: CANCEL, params: { id } }));
+      };
+      this.#asked.set(id, settle);
+      signal.addEventListener("abort", withdraw);
+      this.outlet.send(JSON.stringify({ jsonrpc: "2.0", id, method: "ui/dialog", params: dialog }));
+    });
   }
 
-  #takeAnswer(line: string): boolean {
-    if (this.#asks === 0 || !line.includes(ASK_PREFIX)) return false;
+  #takeAnswer(text: string): boolean {
+    if (this.#asks === 0 || !text.includes(ASK_PREFIX)) return false;
     try {
-      const message = JSON.parse(line);
-      const isAnswer = message.method === undefined && String(message.id).startsWith(ASK_PREFIX);
-      if (isAnswer) this.#dialogs.receive(message);
+      const { id, method, result } = JSON.parse(text);
+      const isAnswer = method === undefined && String(id).startsWith(ASK_PREFIX);
+      if (isAnswer) this.#asked.get(id)?.(findIssue("DialogAnswer", result) ? undefined : result);
       return isAnswer;
     } catch {
       // The endpoint answers what is not JSON.

@@ -1,24 +1,40 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { chmodSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { socketFolder } from "../os/paths.ts";
-import { type Dialog, type DialogAnswer, MAX_MESSAGE_BYTES } from "../protocol/types.ts";
-import type { Endpoint } from "./endpoint.ts";
+import { type Dialog, type DialogAnswer, MAX_MESSAGE_BYTES, type Notification } from "../protocol/types.ts";
+import { readLines } from "../text/lines.ts";
+import { type Endpoint, notificationText } from "./endpoint.ts";
 import { Peer } from "./peer.ts";
+import { UnreadMessages } from "./unread.ts";
 
 const MOST_PATH_BYTES = 103;
-/** A client with this much unread has stopped reading. */
-const MOST_UNREAD_BYTES = 4 * MAX_MESSAGE_BYTES;
+/** For all clients together. */
+const MOST_UNREAD_BYTES = 8 * MAX_MESSAGE_BYTES;
+const PROBE_MS = 1000;
 
 export interface SocketServer {
   path: string;
   clients(): number;
-  broadcast(text: string): void;
-  /** The first answer that any client gives. undefined if none does. */
-  ask(dialog: Dialog): Promise<DialogAnswer | undefined>;
+  broadcast(notification: Notification): void;
+  /** Asks every client, and each that comes later, until one answers. undefined once `signal` withdraws the dialog. */
+  ask(dialog: Dialog, signal: AbortSignal): Promise<DialogAnswer | undefined>;
   close(): void;
+}
+
+/**
+ * A client that has ended its side may still wait for answers, or be gone. Only a write tells the two apart: even an
+ * empty one fails if nobody is left to read.
+ */
+function closeOnceGone(socket: Socket): void {
+  const probe = (): void => {
+    if (socket.writable && socket.writableLength === 0) socket.write("");
+  };
+  const timer = setInterval(probe, PROBE_MS).unref();
+  socket.once("close", () => clearInterval(timer));
+  probe();
 }
 
 /** Serves `endpoint` on a Unix socket that only its owner can open. It keeps no process alive. */
@@ -32,16 +48,37 @@ export async function serveSocket(endpoint: Endpoint): Promise<SocketServer> {
   chmodSync(folder, 0o700);
 
   const peers = new Map<Socket, Peer>();
+  const unread = new UnreadMessages(MOST_UNREAD_BYTES);
+  /** For each dialog that has no answer yet, the way to put it to a client. */
+  const dialogs = new Set<(peer: Peer) => void>();
+  let last = { text: "", line: Buffer.alloc(0) };
+  /** A broadcast is encoded once. */
+  const lineOf = (text: string): Buffer => {
+    if (text !== last.text) last = { text, line: Buffer.from(`${text}\n`) };
+    return last.line;
+  };
+
   const server = createServer({ allowHalfOpen: true }, (socket) => {
-    const write = (line: string): void => {
-      if (socket.writableLength > MOST_UNREAD_BYTES) socket.destroy();
-      else if (socket.writable) socket.write(Buffer.from(line));
-    };
-    const peer = new Peer(socket, write, endpoint);
+    const send = (text: string): void => unread.write(socket, lineOf(text));
+    const peer = new Peer({ send, isBlocked: () => socket.writableLength > 0 }, endpoint);
     peers.set(socket, peer);
-    socket.on("end", () => void peer.answered().then(() => socket.end()));
+    const receive = async (line: string): Promise<void> => {
+      const answering = peer.receive(line);
+      // Its first answer comes before a dialog, for scripts that read one line. A wait may hang on that very dialog.
+      if (!line.includes("goal/wait")) await answering;
+      for (const putTo of dialogs) putTo(peer);
+    };
+    readLines(socket, (line) => void receive(line), MAX_MESSAGE_BYTES);
     socket
-      .on("close", () => peers.delete(socket))
+      .on("end", () => {
+        peer.endInput();
+        closeOnceGone(socket);
+        void peer.answered().then(() => socket.end());
+      })
+      .on("close", () => {
+        peer.leave();
+        peers.delete(socket);
+      })
       .on("error", () => socket.destroy())
       .unref();
   });
@@ -55,14 +92,31 @@ export async function serveSocket(endpoint: Endpoint): Promise<SocketServer> {
   return {
     path,
     clients: () => peers.size,
-    broadcast(text) {
-      for (const peer of peers.values()) peer.send(text);
+    broadcast(notification) {
+      if (peers.size === 0) return;
+      const text = notificationText(notification);
+      for (const peer of peers.values()) peer.notify(notification, text);
     },
-    ask(dialog) {
-      const answers = [...peers.values()].map(
-        async (peer) => (await peer.ask(dialog)) ?? Promise.reject(new Error("No answer")),
-      );
-      return Promise.any(answers).catch(() => undefined);
+    ask(dialog, signal) {
+      if (signal.aborted) return Promise.resolve(undefined);
+      return new Promise((resolve) => {
+        const asked = new WeakSet<Peer>();
+        const over = new AbortController();
+        setMaxListeners(0, over.signal);
+        const settle = (answer?: DialogAnswer): void => {
+          dialogs.delete(putTo);
+          over.abort();
+          resolve(answer);
+        };
+        const putTo = (peer: Peer): void => {
+          if (asked.has(peer)) return;
+          asked.add(peer);
+          void peer.ask(dialog, over.signal).then((answer) => answer && settle(answer));
+        };
+        signal.addEventListener("abort", () => settle(), { signal: over.signal });
+        dialogs.add(putTo);
+        for (const peer of peers.values()) putTo(peer);
+      });
     },
     close() {
       remove();

@@ -43,6 +43,7 @@ function from1To2({ owed, since, needsPrices: _, base, mergedTasks, uncommitted,
     // Format 1 did not note an attempt's end. It shows in what the goal did next.
     attemptEndedAt: goal.activity === "working" && goal.attempts !== 0 ? null : goal.updatedAt,
     chat: {},
+    images: [],
     followUps: [],
     baseline: null,
     signals: NO_SIGNALS,

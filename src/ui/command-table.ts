@@ -1,9 +1,10 @@
 // Registers the commands and flags. What they do is in commands.ts, which loads on first use.
 
 import type { ExtensionAPI } from "../pi/api.ts";
-import { CHANNEL } from "../protocol/types.ts";
+import { watchCommandImages } from "../pi/command-images.ts";
+import { CHANNEL, type Image } from "../protocol/types.ts";
 import { LIMIT_OPTIONS, type OptionRow, SPEC_OPTIONS, START_OPTIONS } from "../text/option-table.ts";
-import type { Extension } from "./context.ts";
+import type { CommandContext, Extension } from "./context.ts";
 import { COMMANDS, OWN_OPTIONS, SUBCOMMANDS, TOOL_NAMES } from "./names.ts";
 
 const FLAGS = {
@@ -46,22 +47,26 @@ export function registerCommands(pi: ExtensionAPI, extension: Extension): void {
     description: "For programs: one JSON-RPC message to the goal controller",
     handler: async (text) => (await extension.load()).receiveFromChannel(text),
   });
-  const run = async (name: string, text: string): Promise<void> => {
+  const imagesOfCommand = watchCommandImages();
+  const run = async (name: string, text: string, images: Image[] = []): Promise<void> => {
     const context = await extension.load();
-    await (await import("./commands.ts")).runCommand(context, name as keyof typeof COMMANDS, text.trim());
+    const { runCommand } = await import("./commands.ts");
+    const runIn = (given: CommandContext): Promise<void> =>
+      runCommand(given, name as keyof typeof COMMANDS, text.trim());
+    await (images.length > 0 ? (await import("./images.ts")).runWithImages(context, images, runIn) : runIn(context));
   };
   for (const [name, description] of Object.entries(COMMANDS)) {
     pi.registerCommand(name, {
       description,
       getArgumentCompletions: (typed) => completions(name, typed),
-      handler: (text) => run(name, text),
+      handler: (text) => run(name, text, imagesOfCommand()),
     });
   }
   // Pi ends a command's name only at a space, and takes one that a line break follows for chat.
-  pi.on("input", async ({ text, source }) => {
+  pi.on("input", async ({ text, source, images }) => {
     const [, name = "", rest = ""] = /^\/(\S+)[^\S ](.*)$/s.exec(text) ?? [];
     if (source === "extension" || !Object.hasOwn(COMMANDS, name)) return undefined;
-    await run(name, rest);
+    await run(name, rest, images as Image[] | undefined);
     return { action: "handled" };
   });
 }

@@ -4,6 +4,7 @@ import type { ProcessId } from "../os/process-table.ts";
 import { kill, onBackgroundJobs, startTimeOf, sweep, TAG, watchChildren } from "../os/processes.ts";
 import { PiAgent } from "../pi/agent.ts";
 import { type ExtensionAPI, type ExtensionContext, processWide } from "../pi/api.ts";
+import { DialogDesk } from "../pi/dialogs.ts";
 import { type ChildJob, createLink, LINK, PARENT, SESSION_TAG } from "./link.ts";
 import { reportTool } from "./report-tools.ts";
 import { confine } from "./tool-access.ts";
@@ -67,7 +68,7 @@ export default function childExtension(pi: ExtensionAPI): void {
     },
   });
 
-  link.addMethod("run", async ({ id, prompt, tools, mcpServers }: ChildJob) => {
+  link.addMethod("run", async ({ id, prompt, images, tools, mcpServers }: ChildJob) => {
     if (!context) throw new Error("The session has not started.");
     confine(pi, tools, async (name) => link.request("mayUse", { name }));
     const report = tools.at(-1) ?? "";
@@ -80,7 +81,12 @@ export default function childExtension(pi: ExtensionAPI): void {
     );
     isRunning = true;
     agent = new PiAgent(pi, context, { mayRestart: true });
-    const end = await agent.run({ text: prompt, summary: "" }, supervisor, new AbortController().signal);
+    // The parent ends a job by ending this process.
+    const { signal } = new AbortController();
+    // Tells the parent of a dialog that its extension has taken back.
+    const dialogs = new DialogDesk(context, () => ({ signal }));
+    const end = await agent.run({ text: prompt, summary: "", images }, supervisor, signal);
+    dialogs.close();
     isRunning = false;
     stopWatching();
     process.env[TAG] = ownTag;

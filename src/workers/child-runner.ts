@@ -1,6 +1,7 @@
 import { mkdirSync, statSync } from "node:fs";
 import type { Job, RunEnd, Runner, Supervisor } from "../controller/ports/agents.ts";
 import { type ExtensionAPI, type ExtensionContext, startingProvider } from "../pi/api.ts";
+import type { DialogDesk } from "../pi/dialogs.ts";
 import { Inheritance, type Resources } from "../pi/inheritance.ts";
 import { parentOf } from "../pi/parent.ts";
 import { messageOf } from "../protocol/errors.ts";
@@ -25,13 +26,15 @@ export class ChildRunner implements Runner {
   readonly #pi: ExtensionAPI;
   readonly #ctx: ExtensionContext;
   readonly #sessionDir: string | null;
+  readonly #desk: DialogDesk;
   readonly #inheritance: Inheritance;
   readonly #leftovers: Leftovers;
   readonly #idle = new IdleChildren();
   #running = 0;
   #mostAtOnce = 0;
 
-  constructor(pi: ExtensionAPI, ctx: ExtensionContext, sessionDir: string | null) {
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, sessionDir: string | null, desk: DialogDesk) {
+    this.#desk = desk;
     this.#pi = pi;
     this.#ctx = ctx;
     this.#sessionDir = sessionDir;
@@ -58,11 +61,12 @@ export class ChildRunner implements Runner {
       child = await this.#idle.take(launch.setup);
       signal.throwIfAborted();
       child ??= this.#spawn(job, launch);
-      child.onDialog = (dialog) => forward(this.#ctx.ui, dialog, dialogs.signal);
+      child.onDialog = (dialog, own) =>
+        forward(this.#desk, dialog, { supervisor, signal: AbortSignal.any([dialogs.signal, own.signal]) });
       supervisor.observe({ type: "launched", pid: child.pid, sessionFile: child.sessionFile });
-      const { id, prompt } = job;
+      const { id, prompt, images } = job;
       const end = await child.run(
-        { id, prompt, tools: startingTools(this.#pi, job), mcpServers: launch.resources.mcpServers },
+        { id, prompt, images, tools: startingTools(this.#pi, job), mcpServers: launch.resources.mcpServers },
         {
           supervisor,
           mayUse: (tool) => mayUseLateTool(this.#pi, job, tool),

@@ -112,9 +112,15 @@ test("a detached run is steered from the command line, asks its clients, and end
       { id: "c2" },
     ]);
     await goalctl("steer", "Go", "on");
-    // With nobody attached to answer, the write is declined.
+    // The dialog waits with nobody attached, and outlives an editor that leaves it unanswered.
+    await eventually(async () => expect((await json("status")).goal.waitingFor?.kind).toBe("dialog"));
+    const asked = [];
+    const reloading = await attach({ socket, onDialog: (dialog) => new Promise(() => asked.push(dialog)) });
+    await eventually(() => expect(asked).toHaveLength(1));
+    await reloading.close();
+    const editor = await attach({ socket, onDialog: (dialog) => ({ confirmed: asked.push(dialog) > 2 }) });
     expect((await space.model.request("worker", 3)).fresh).toBe("Declined.");
-    const editor = await attach({ socket, onDialog: () => ({ confirmed: true }) });
+    expect(asked[1]).toEqual(asked[0]);
     await goalWhere(editor, ({ waitingFor }) => waitingFor?.kind === "model");
     expect((await goalctl("pause")).stdout).toContain("paused");
     await goalctl("resume", "Try again");

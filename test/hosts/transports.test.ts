@@ -1,59 +1,16 @@
 // One behaviour suite over Pi's channel, `goalctl serve` and the socket.
-import { once } from "node:events";
-import { connect as connectSocket } from "node:net";
-import { attach, connect, list } from "pi-goalctl/client";
-import { hang, report } from "pi-goalctl/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { readLines } from "../../src/text/lines.ts";
-import {
-  DONE,
-  FINISH,
-  goalWhere,
-  launch,
-  PIS,
-  record,
-  refusal,
-  say,
-  testPi,
-  withGoalctl,
-  workspace,
-} from "../support/kit.ts";
+import { approve, bash, hang, report } from "pi-goalctl/testing";
+import { describe, expect, test } from "vitest";
+import { GIF, imagesIn, PNG } from "../support/images.ts";
+import { DONE, eventually, FINISH, fixture, goalWhere, latch, PIS, record, refusal } from "../support/kit.ts";
+import { connectBy, TRANSPORTS } from "../support/transports.ts";
 import { checkMessage } from "../support/wire.ts";
 
-/** Each gives a client, and a way to send and hear raw text. */
-const TRANSPORTS = {
-  async channel(options) {
-    const { client } = await testPi(options);
-    return {
-      client,
-      send: (text) => say(client, `/goal-rpc ${text}`),
-      listen: (hear) => client.pi.onStatus("goal-rpc", hear),
-    };
-  },
-  async serve(options) {
-    const space = await workspace(options);
-    const { stdin, stdout } = launch(space, [...withGoalctl(space), "serve"]).child;
-    return {
-      client: await connect({ input: stdin, output: stdout }),
-      send: (text) => stdin.write(`${text}\n`),
-      listen: (hear) => readLines(stdout, hear),
-    };
-  },
-  async socket(options) {
-    const { cwd, env } = await testPi({ ...options, args: ["--goal-socket"] });
-    const socket = connectSocket((await list({ env }))[0].socket);
-    await once(socket, "connect");
-    const client = await attach({ cwd, env });
-    onTestFinished(() => socket.destroy() && client.close());
-    return { client, send: (text) => socket.write(`${text}\n`), listen: (hear) => readLines(socket, hear) };
-  },
-};
-
-describe.each(PIS.flatMap((pi) => Object.keys(TRANSPORTS).map((name) => ({ pi, name }))))(
+describe.each(PIS.flatMap((pi) => TRANSPORTS.map((name) => ({ pi, name }))))(
   "$name, Pi $pi.version",
   ({ pi, name }) => {
     test("a goal's life, its events and its refusals", async () => {
-      const { client } = await TRANSPORTS[name]({ pi, script: { worker: [report("waiting"), ...FINISH], main: hang } });
+      const { client } = await connectBy(name, { pi, script: { worker: [report("waiting"), ...FINISH], main: hang } });
       const seen = record(client);
       const kind = async (promise) => (await refusal(promise)).kind;
       expect(client.info).toMatchObject({
@@ -87,7 +44,6 @@ describe.each(PIS.flatMap((pi) => Object.keys(TRANSPORTS).map((name) => ({ pi, n
         await kind(client.skip()),
       ]).toEqual(["goal_exists", "stale", "invalid_state"]);
 
-      // 33
       const longest = "🎯".repeat(100_000);
       expect((await client.update({ objective: longest, limits: { turns: 9 } })).goal).toMatchObject({
         objective: longest,
@@ -101,7 +57,6 @@ describe.each(PIS.flatMap((pi) => Object.keys(TRANSPORTS).map((name) => ({ pi, n
       ]);
       expect((await client.get()).goal.id).toBe("first");
 
-      // 34
       await client.create({ ...DONE, mode: "worker", replace: true });
       expect(await kind(client.pause({ goalId: "first" }))).toBe("stale");
       await goalWhere(client, ({ activity }) => activity === "waiting");
@@ -135,8 +90,70 @@ describe.each(PIS.flatMap((pi) => Object.keys(TRANSPORTS).map((name) => ({ pi, n
       expect(numbered.at(-1).params).toEqual({ seq, goal: null });
     });
 
+    test("a worker's activity, dialogs and images", async () => {
+      const [speaking, dialogs] = [latch(), []];
+      const onDialog = (dialog, { signal }) => new Promise((answer) => dialogs.push({ dialog, signal, answer }));
+      const { client, space } = await connectBy(name, {
+        pi,
+        activity: true,
+        onDialog,
+        args: ["-e", fixture("ask-first")],
+        script: {
+          worker: [{ ...bash("echo hello"), text: "Looking.", until: speaking }, FINISH[0], ...FINISH],
+          evaluator: approve,
+        },
+      });
+      const seen = record(client);
+      const activity = () => seen.of("goal/activity");
+      const { goal } = await client.create({ ...DONE, mode: "worker", evaluator: {}, images: [PNG] });
+      // The reply has not ended yet.
+      await eventually(() => expect(activity().at(-1)).toMatchObject({ kind: "text", text: "Looking." }));
+      await client.steer({ message: "Like this.", images: [GIF] });
+      speaking.open();
+
+      await goalWhere(client, ({ waitingFor }) => waitingFor?.kind === "dialog");
+      const [{ id: workerId }] = (await client.workers()).workers;
+      await eventually(() => expect(dialogs).toMatchObject([{ dialog: { message: "done", workerId } }]));
+      await client.pause();
+      await eventually(() => expect(dialogs[0].signal.aborted).toBe(true));
+      await client.resume();
+      await eventually(() => dialogs[1].answer({ confirmed: true }));
+      expect((await client.wait()).goal.reason.code).toBe("verified");
+      expect(dialogs[1].dialog.id).not.toBe(dialogs[0].dialog.id);
+
+      const both = ["image/png", "image/gif"];
+      expect(space.model.requests.map(imagesIn)).toEqual([["image/png"], both, both, both, both]);
+      const items = activity();
+      const check = { role: "check", criterionId: "c1", command: "test -f done" };
+      expect(items).toMatchObject([
+        { ...check, kind: "check_start", attempt: 0, goalId: goal.id },
+        { ...check, kind: "check_end", state: "unmet", id: items[0].id },
+        { kind: "text", role: "worker", workerId, attempt: 1 },
+        { kind: "steer", role: "user", text: "Like this." },
+        { kind: "tool_start", name: "bash", args: { command: "echo hello" } },
+        { kind: "tool_end", ok: true, result: "hello\n", id: items[4].id },
+        { kind: "tool_start", name: "write" },
+        { kind: "tool_end", ok: false, id: items[6].id },
+        { kind: "tool_start", name: "write", attempt: 2 },
+        { kind: "tool_end", ok: true },
+        { kind: "text", text: "Finished." },
+        { ...check, kind: "check_start" },
+        { ...check, kind: "check_end", state: "met" },
+        { kind: "tool_start", role: "evaluator", workerId: null, name: "submit_verdict" },
+        { kind: "tool_end", role: "evaluator", ok: true },
+      ]);
+      expect(await client.log()).toEqual({ items, more: false });
+      expect(await client.log({ after: 2, limit: 3 })).toEqual({ items: items.slice(2, 5), more: true });
+      expect((await client.log({ limit: 2 })).items).toEqual(items.slice(-2));
+
+      await client.request("initialize", { activity: false });
+      await client.create({ ...DONE, start: false });
+      await client.steer({ message: "Unheard." });
+      expect([(await client.log()).items, activity()]).toMatchObject([[{ index: 1, text: "Unheard." }], items]);
+    });
+
     test("JSON-RPC's own rules: batches, notifications and malformed messages", async () => {
-      const { client, send, listen } = await TRANSPORTS[name]({ pi });
+      const { client, send, listen } = await connectBy(name, { pi, script: { main: hang } });
       const exchange = (message) =>
         new Promise((resolve) => {
           const stop = listen((text) => {
@@ -193,6 +210,10 @@ describe.each(PIS.flatMap((pi) => Object.keys(TRANSPORTS).map((name) => ({ pi, n
         { id: "u" },
         { id: "g", result: { goal: { objective: "Second" } } },
       ]);
+      await exchange(call("r", "goal/resume"));
+      const waiting = exchange(call("w", "goal/wait"));
+      send(JSON.stringify(call(undefined, "$/cancelRequest", { id: "w" })));
+      expect(await waiting).toMatchObject({ id: "w", error: { code: -32800 } });
       await client.update({ objective: "x".repeat(100_000) });
       const many = await exchange(Array.from({ length: 100 }, (_, id) => call(id, "goal/get")));
       expect([many.length, JSON.stringify(many).length < 4 * 1024 * 1024]).toEqual([100, true]);

@@ -11,6 +11,7 @@ import { digest } from "../../text/strings.ts";
 import { checkoutOf } from "../context.ts";
 import type { RequestContext } from "../engine.ts";
 import { modeOf } from "../modes/index.ts";
+import { attaching } from "../runs/images.ts";
 import { stopEvent } from "../stopping.ts";
 import { tidyUp } from "../work/worktree.ts";
 import { assertAvailable, sessionModel } from "./availability.ts";
@@ -19,7 +20,7 @@ import { goalResult } from "./current-goal.ts";
 import { allOrNothing, prepareWorkspace, validate } from "./preparation.ts";
 
 /** The same for requests that differ only in the order of their keys. */
-function digestOf(request: GoalSpec): string {
+function digestOf(request: CreateParams): string {
   const sorted = (_: string, value: unknown): unknown =>
     value?.constructor === Object
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -38,20 +39,21 @@ async function specOf(context: RequestContext, request: GoalSpec): Promise<Spec>
 }
 
 export async function create(context: RequestContext, params: CreateParams): Promise<GoalResult> {
-  const { id, start = true, replace, ...request } = params;
+  const { id, start = true, replace, images, ...request } = params;
   const { ledger, signal } = context;
   const old = ledger.goal;
-  const requestDigest = digestOf(request);
+  const requestDigest = digestOf(images?.length ? { ...request, images } : request);
   if (old && old.id === id && old.requestDigest === requestDigest) return goalResult(context);
   const spec = await specOf(context, request);
-  if (old && old.id === id && isDeepStrictEqual(old.spec, spec)) return goalResult(context);
+  if (old && old.id === id && !images?.length && isDeepStrictEqual(old.spec, spec)) return goalResult(context);
   if (old && !isComplete(old) && !replace) {
     throw new GoalError("goal_exists", `Goal ${old.id} is ${statusOf(old.reason)}. Clear it first, or set replace.`);
   }
 
   const uuid = randomUUID();
   const identity = { id: id ?? uuid, key: uuid.slice(0, 8), requestDigest, sessionModel: sessionModel(context) };
-  const draft = created({ ...identity, spec }, Date.now());
+  const blank = created({ ...identity, spec }, Date.now());
+  const draft = reduceAll(blank, attaching(ledger, blank, images));
   await assertAvailable(context, draft);
   await validate(context, draft);
   await endWork(context);

@@ -30,7 +30,7 @@ import { update } from "./update.ts";
 import { wait } from "./wait.ts";
 import { workerStatus, workerStop } from "./workers.ts";
 
-type Handlers = { [M in MethodName]: (params: Params<M>) => Promise<Result<M>> };
+type Handlers = { [M in MethodName]: (params: Params<M>, signal?: AbortSignal) => Promise<Result<M>> };
 
 /** The one way into the controller: validation, then the method's place in the queue. */
 export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | "session">): Call {
@@ -57,7 +57,7 @@ export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | 
     "goal/steer": queued("write", steer),
     "goal/complete": queued("interrupt", complete),
     "goal/clear": queued("clear", clear),
-    "goal/wait": (params) => wait(engine, params),
+    "goal/wait": (params, signal) => wait(engine, params, signal),
     "goal/events": queued("read", events),
     "goal/enqueue": queued("write", async (context, params) => (await import("./enqueue.ts")).enqueue(context, params)),
     "goal/skip": queued("write", skip),
@@ -78,5 +78,5 @@ export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | 
     "worker/stop": queued("write", workerStop),
   };
 
-  return validating((method, params) => handlers[method](params));
+  return validating((method, params, options) => handlers[method](params, options?.signal));
 }

@@ -16,7 +16,11 @@ async function inTime(turn: Promise<void>, timeoutMs: number): Promise<void> {
 }
 
 /** Takes its place in the queue only to look, so that it holds up nothing. */
-export async function wait(engine: Engine, { goalId, timeoutMs = Infinity }: WaitParams): Promise<WaitResult> {
+export async function wait(
+  engine: Engine,
+  { goalId, timeoutMs = Infinity }: WaitParams,
+  signal?: AbortSignal,
+): Promise<WaitResult> {
   const { ledger } = engine;
   const end = Date.now() + timeoutMs;
   let result: WaitResult | undefined;
@@ -38,7 +42,8 @@ export async function wait(engine: Engine, { goalId, timeoutMs = Infinity }: Wai
     await inTime(began, Math.max(timeoutMs, SLOW_MS));
     while (!result) {
       const pause = Math.min(end - Date.now(), engine.isReader ? READER_POLL_MS : Infinity);
-      await ledger.changes.until(isDone, pause);
+      await ledger.changes.until(isDone, pause, signal);
+      if (!result) signal?.throwIfAborted();
       if (!result && engine.isClosed) throw sessionGone();
       if (!result && engine.isReader) await engine.enqueue("read", look);
       if (Date.now() >= end) result ??= timedOut();

@@ -3,7 +3,7 @@ import type { GoalEvent } from "../../goal/events.ts";
 import type { Fault } from "../../goal/faults.ts";
 import { addUsage, type Role } from "../../goal/state.ts";
 import type { Message } from "../../prompts/index.ts";
-import type { RoleUsage, Worker } from "../../protocol/types.ts";
+import type { Image, RoleUsage, Worker } from "../../protocol/types.ts";
 
 interface Counts {
   input: number;
@@ -54,21 +54,30 @@ export const GOAL_TOOLS: readonly string[] = [...REPORT_TOOLS, "get_goal", "crea
 /** A report tool's result carries its validated input under this key. */
 export const REPORT_KEY = "goalReport";
 
+/** A message, and the user's images that go with it. */
+export interface Prompt extends Message {
+  images?: Image[] | undefined;
+}
+
 export type AgentEvent =
   | { type: "launched"; pid: number | null; sessionFile: string | null }
   /** A sign of life: text from a model or a tool, or a command that is using the CPU. */
   | { type: "output" }
+  /** The next piece of the reply that is streaming. */
+  | { type: "said"; kind: "text" | "thought"; text: string }
   /** With `isCut`, it ended at the model's output limit, and none of its calls is run. */
   | { type: "reply"; text: string; spend: Spend; ok: boolean; isCut?: boolean; at: number }
   /** Spent outside the turns: on compaction, on cache warming, or by a tool. */
   | { type: "upkeep"; spend: Spend }
   /** `text` is the call on one line, for people. */
-  | { type: "toolStart"; id: string; name: string; text: string }
+  | { type: "toolStart"; id: string; name: string; text: string; args?: Record<string, unknown> }
   /** `report` is the validated input of a report tool. */
   | { type: "toolEnd"; id: string; name: string; fingerprint: string; ok: boolean; report?: unknown }
   /** A call as the model saw it, after every extension has had its say. */
-  | { type: "toolRecord"; name: string; call: string; result: string; ok: boolean }
+  | { type: "toolRecord"; id: string; name: string; call: string; result: string; ok: boolean }
   | { type: "dialog"; open: boolean; title: string }
+  /** A dialog was answered with no, or by nobody. `text` is its question. */
+  | { type: "declined"; text: string }
   /** `kept` is the text of the goal's own messages that are still in the context. */
   | { type: "compacted"; kept: string };
 
@@ -77,9 +86,11 @@ export type RequestKind = "turn" | "answer" | "upkeep";
 
 /** Watches one run. An agent must ask `admit` before every model request, and send none if refused. */
 export interface Supervisor {
+  /** Set if the run is a worker's. */
+  readonly workerId?: string | undefined;
   admit(kind: RequestKind): Promise<boolean>;
   /** What the model must be told before its next request, if anything. Each piece is given once. */
-  news(): Promise<Message | undefined>;
+  news(): Promise<Prompt | undefined>;
   observe(event: AgentEvent): void;
 }
 
@@ -97,7 +108,7 @@ export interface MainAgent {
   /** Resolves once no run, retry or compaction is going or about to, or on `signal` or the timeout. */
   idle(signal: AbortSignal, timeoutMs?: number): Promise<void>;
   /** Starts a run, or with a null prompt takes over the one that is going. Never rejects; resolves once it has ended. */
-  run(prompt: Message | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd>;
+  run(prompt: Prompt | null, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd>;
   /** Adds a message to the transcript as soon as that starts no request. */
   post(message: Message): void;
 }
@@ -114,9 +125,9 @@ export interface RunOrigin {
 /** What the main agent tells the controller about runs that no attempt has taken. */
 export interface ChatObserver {
   /** The user sent a message. True keeps it from the main agent. */
-  userSpoke(text: string): Promise<boolean>;
+  userSpoke(text: string, images?: { data: string; mimeType: string }[]): Promise<boolean>;
   /** A run begins. Returns what the model should know first. */
-  runBegins(): Message | undefined;
+  runBegins(): Prompt | undefined;
   /** Before each request. False refuses it. */
   beforeRequest(origin: RunOrigin): boolean;
   usesTools(origin: Pick<RunOrigin, "beganAt">): void;
@@ -131,6 +142,7 @@ export interface Job {
   /** Every process that the run starts is tagged with this. */
   id: string;
   prompt: string;
+  images?: Image[] | undefined;
   model: string;
   cwd: string;
   readOnly: boolean;

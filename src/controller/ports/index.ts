@@ -18,6 +18,7 @@ export interface CheckOptions {
   /** Applied to each command and to each value of the environment. */
   rewrite?: ((text: string) => string) | undefined;
   onStart?: ((criterion: Criterion) => void) | undefined;
+  onEnd?: ((finding: Finding) => void) | undefined;
 }
 
 /** What works on the user's files. None of it needs a Pi. */

@@ -51,6 +51,7 @@ export class Briefing {
   #firstBrief = "";
   #steersTold = 0;
   #chatTold = 0;
+  #imagesShown = 0;
   #notes: Message[] = [];
   #verdict: Verdict | null = null;
   #verdictGist = "";
@@ -67,6 +68,7 @@ export class Briefing {
     this.#firstBrief = "";
     this.#told = undefined;
     this.#steersTold = 0;
+    this.#imagesShown = 0;
     this.#verdictGist = "";
     this.#evidence = new RecentSet(1000);
   }
@@ -77,6 +79,13 @@ export class Briefing {
 
   knows(spec: Spec): boolean {
     return this.#told?.spec === spec || this.#told?.brief === this.#brief(spec);
+  }
+
+  /** The user's images that this context has not been shown. */
+  takeImages({ images }: GoalState): GoalState["images"] {
+    const fresh = images.slice(this.#imagesShown);
+    this.#imagesShown = images.length;
+    return fresh;
   }
 
   /** What cannot wait for the next attempt. */

@@ -43,15 +43,18 @@ export async function runJob(step: Step, order: JobOrder): Promise<Run> {
   };
   const run = new Run(step, {
     role: isWorker ? "worker" : "evaluator",
+    title: role,
     reportTool,
     briefing,
     workerId: isWorker ? id : undefined,
     timeoutSec: !isWorker && spec.evaluator ? spec.evaluator.timeoutSec : undefined,
     onLaunch: enlist,
   });
+  const { text, images } = run.opening({ text: prompt, summary: "" });
   const job: Job = {
     id,
-    prompt: briefing ? run.opening({ text: prompt, summary: "" }).text : prompt,
+    prompt: text,
+    images,
     model,
     cwd: cwd ?? step.cwd,
     readOnly: reportTool !== "update_goal",

@@ -5,18 +5,22 @@ import { joined, type Message, paragraphs, prompt } from "../../prompts/index.ts
 import type { Running } from "../../protocol/types.ts";
 import { oneLine } from "../../text/strings.ts";
 import { StepInterrupted } from "../interruption.ts";
-import type { AgentEvent, ReportTool, RequestKind, RunEnd, Supervisor } from "../ports/agents.ts";
+import type { AgentEvent, Prompt, ReportTool, RequestKind, RunEnd, Supervisor } from "../ports/agents.ts";
 import type { Effort, Step, StepRun } from "../step.ts";
 import type { Briefing } from "./briefing.ts";
 import { markBusy } from "./busy-mark.ts";
 import { noteForNextWorker } from "./cut-off-note.ts";
+import { withImages } from "./images.ts";
 import { LoopDetector } from "./loop-detector.ts";
 import { Meter } from "./meter.ts";
+import { Narrator } from "./narrator.ts";
 import { RequestGate } from "./request-gate.ts";
 import { type CutOff, Watchdog } from "./watchdog.ts";
 
 export interface Assignment {
   role: Role;
+  /** What hosts call it, such as `planner`. Default: its role. */
+  title?: string | undefined;
   reportTool: ReportTool;
   /** Only those who work on the goal have one. Their calls are evidence, and they hear of steers and edits. */
   briefing?: Briefing | undefined;
@@ -39,6 +43,7 @@ export class Run implements Supervisor, StepRun {
   readonly #abort = new AbortController();
   readonly #watchdog: Watchdog;
   readonly #loops: LoopDetector;
+  readonly #narrator: Narrator;
   #text = "";
   #requestedAt = Infinity;
   #wasAskedToWrapUp = false;
@@ -50,6 +55,7 @@ export class Run implements Supervisor, StepRun {
     this.meter = new Meter(step, role, workerId);
     this.#watchdog = new Watchdog(role, timeoutSec);
     this.#loops = new LoopDetector(step, briefing !== undefined);
+    this.#narrator = new Narrator(step, assignment.title ?? role, workerId);
     this.gate = new RequestGate(step, this.meter, this.#loops);
   }
 
@@ -88,6 +94,7 @@ export class Run implements Supervisor, StepRun {
       this.isGoing = false;
       signal.removeEventListener("abort", cancel);
       this.#showDialog(false, "");
+      this.#narrator.finish();
     }
   }
 
@@ -119,18 +126,22 @@ export class Run implements Supervisor, StepRun {
     return true;
   }
 
-  async news(): Promise<Message | undefined> {
+  async news(): Promise<Prompt | undefined> {
     await this.#loops.closeTurn();
     const { briefing } = this.assignment;
     if (!briefing || this.#isOver() || this.gate.objection()) return undefined;
     const turns = this.#loops.stuckTurns;
     const warning = this.#loops.takeWarning() && { text: prompt("stuck", { turns }), summary: "going in circles" };
-    return joined(briefing.news(this.#step.goal), warning, this.#delivered());
+    const news = joined(briefing.news(this.#step.goal), warning, this.#delivered());
+    return news && withImages(this.#step.ledger, news, briefing.takeImages(this.#step.goal));
   }
 
-  /** The run's first prompt, which holds every steer so far. */
-  opening(message: Message): Message {
-    return joined(message, this.#delivered()) ?? message;
+  /** The run's first prompt, which holds every steer and image so far. */
+  opening(message: Message): Prompt {
+    const { goal, ledger } = this.#step;
+    const { briefing } = this.assignment;
+    if (!briefing) return withImages(ledger, message, goal.images);
+    return withImages(ledger, joined(message, this.#delivered()) ?? message, briefing.takeImages(goal));
   }
 
   observe(event: AgentEvent): void {
@@ -167,6 +178,7 @@ export class Run implements Supervisor, StepRun {
     }
     this.#watchdog.observe(event);
     this.#loops.observe(event);
+    this.#narrator.observe(event);
     if (event.type === "toolStart" || event.type === "toolEnd") markBusy(this.#step);
     if (workerId) workers.touch(workerId, this.currentTool);
     // A subagent in the foreground has the id of the call that waits for it, and shows life through that call.

@@ -4,6 +4,7 @@ import { DEADLINE_GRACE_MS, deadlineOf } from "../../goal/rules.ts";
 import type { Criterion, Finding } from "../../protocol/types.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Scratch } from "../ports/worktrees.ts";
+import { Narrator } from "../runs/narrator.ts";
 import type { Step } from "../step.ts";
 
 export function allMet(findings: Finding[]): boolean {
@@ -26,17 +27,25 @@ export async function runCommands(step: Step, checks: Criterion[], scratch?: Scr
 
 async function runNow(step: Step, checks: Criterion[], scratch?: Scratch): Promise<Finding[]> {
   const { ports, goal, signal } = step;
+  const narrator = new Narrator(step, scratch ? "integrity" : "check");
   try {
-    return await ports.runChecks({ cwd: scratch?.path ?? step.cwd, signal }, checks, {
+    const findings = await ports.runChecks({ cwd: scratch?.path ?? step.cwd, signal }, checks, {
       logFolder: join(ports.history.folderOf(goal), "logs"),
       endBy: checksEndBy(step),
       rewrite: (text) => scratch?.rewrite(step.localized(text)) ?? step.localized(text),
-      onStart({ check = "" }) {
+      onEnd: (finding) => narrator.checkEnded(finding),
+      onStart(criterion) {
+        const { check = "" } = criterion;
+        narrator.checkStarted(criterion);
         step.runningCheck = { kind: "check", text: oneLine(check, 200), since: new Date().toISOString() };
       },
     });
+    // Does nothing for those that the runner has reported as they ended.
+    for (const finding of findings) narrator.checkEnded(finding);
+    return findings;
   } finally {
     step.runningCheck = undefined;
+    narrator.finish();
   }
 }
 

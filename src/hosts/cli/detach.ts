@@ -1,44 +1,25 @@
 // goalctl run --detach: a background process that holds Pi and serves a socket.
-import { fork } from "node:child_process";
 import { once } from "node:events";
-import {
-  type GoalClient,
-  GoalError,
-  type GoalResult,
-  type RpcError,
-  type Session,
-} from "../../../clients/typescript/index.ts";
+import { type GoalClient, GoalError } from "../../../clients/typescript/index.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { validating } from "../../protocol/validate.ts";
-import { createEndpoint, notificationText } from "../../rpc/endpoint.ts";
+import { relayTo } from "../../rpc/relay.ts";
 import { type SocketServer, serveSocket } from "../../rpc/socket.ts";
 import { shortId } from "../../text/describe-work.ts";
 import { stripControls } from "../../text/strings.ts";
 import { launch, onEndSignal } from "../launch.ts";
 import { writeReport } from "../report/write.ts";
+import { type HostOrder, type HostOutcome, startHost } from "./background.ts";
 import { begin, launchOptionsOf, type Order } from "./order.ts";
 import { printJson } from "./output.ts";
 
 /** How long a stopped goal stays reachable with no client. Its session can be resumed after that too. */
 const LINGER_MS = 3_600_000;
+/** How long a Pi with no goal waits for its first client. */
+const WELCOME_MS = 60_000;
 const LOOK_MS = 500;
 
-type Outcome = { error: RpcError } | (GoalResult & { pid: number; socket: string; session: Session });
-
 export async function detach(order: Order, isJson = false): Promise<void> {
-  const child = fork(process.argv[1] ?? "", ["detached-host"], {
-    detached: true,
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-  });
-  child.send(order);
-  const outcome = await new Promise<Outcome>((resolve, reject) => {
-    child
-      .once("message", resolve)
-      .once("disconnect", () => reject(new Error("The background process ended before the goal began.")));
-  });
-  if (child.connected) child.disconnect();
-  child.unref();
-  if ("error" in outcome) throw GoalError.fromJSON(outcome.error);
+  const outcome = await startHost(order);
   if (isJson) return printJson(outcome);
   const { goal, pid, socket, session } = outcome;
   console.log(
@@ -49,8 +30,10 @@ export async function detach(order: Order, isJson = false): Promise<void> {
 }
 
 /** Resolves once the goal is cleared, or has been stopped for long, and no client is attached. */
-function nobodyNeeds(client: GoalClient, socket: SocketServer): Promise<void> {
+function nobodyNeeds(client: GoalClient, socket: SocketServer, isIdle: boolean): Promise<void> {
   let leaveAt = Infinity;
+  // An order with no first call may never bring a goal.
+  if (isIdle) leaveAt = Date.now() + WELCOME_MS;
   let isCleared = false;
   client.on("goal/updated", ({ goal }) => {
     isCleared = !goal;
@@ -72,18 +55,23 @@ function keepReport(client: GoalClient, file: string | undefined): () => Promise
 }
 
 export async function host(): Promise<void> {
-  const [order] = (await once(process, "message")) as [Order];
-  const tell = (outcome: Outcome): void => void process.send?.(outcome, undefined, undefined, () => {});
+  const [order] = (await once(process, "message")) as [HostOrder];
+  const tell = (outcome: HostOutcome): void => void process.send?.(outcome, undefined, undefined, () => {});
   let socket: SocketServer | undefined;
   let client: GoalClient | undefined;
   try {
-    const pi = await launch(launchOptionsOf(order), (dialog) => socket?.ask(dialog));
+    const pi = await launch(order.first ? launchOptionsOf(order) : order.launch, (dialog, { signal }) =>
+      socket?.ask(dialog, signal),
+    );
     client = pi;
-    socket = await serveSocket(createEndpoint(validating((method, params) => pi.request(method, params))));
-    pi.onNotification((notification) => socket?.broadcast(notificationText(notification)));
-    const done = Promise.race([nobodyNeeds(pi, socket), pi.closed, new Promise<void>(onEndSignal)]);
+    socket = await serveSocket(relayTo((method, params, options) => pi.request(method, params, options)));
+    pi.onNotification((notification) => socket?.broadcast(notification));
+    // The socket goes first, so that nobody joins a Pi that is leaving.
+    const unneeded = nobodyNeeds(pi, socket, !order.first).then(socket.close);
+    const done = Promise.race([unneeded, pi.closed, new Promise<void>(onEndSignal)]);
     const reported = keepReport(pi, order.report);
-    tell({ ...(await begin(pi, order.first)), pid: process.pid, socket: socket.path, session: pi.info.session });
+    const begun = order.first && (await begin(pi, order.first));
+    tell({ ...begun, pid: process.pid, socket: socket.path, session: pi.info.session });
     await done;
     await reported();
   } catch (error) {

@@ -1,5 +1,5 @@
 // goalctl: the commands and their options. Each command's code loads when it runs.
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { GoalError, messageOf } from "../../protocol/errors.ts";
 import { EXIT } from "../../protocol/exit-codes.ts";
 import { PACKAGE } from "../../protocol/package.ts";
@@ -50,7 +50,9 @@ withOptions(withPi(withMode(run)), FOLLOW_OPTIONS)
   .option("--json", "print one event a line")
   .action(async (words, options) => (await import("./run.ts")).run(words, { ...options, piArgs: afterDashes }));
 
-const serve = program.command("serve").description("speak the contract as JSON-RPC on stdio, one message a line");
+const serve = program.command("serve").description("speak the contract as JSON-RPC on stdio");
+const framing = new Option("--framing <kind>", "how messages are parted (default: as the host's first one is)");
+serve.addOption(framing.choices(["lines", "content-length"]));
 withOptions(withPi(serve), [
   { name: "pi-arg", value: "word", repeats: true, help: "a word for a --pi wrapper, ahead of Pi's arguments" },
   { name: "background", help: "start or find the folder's background Pi, print its socket as JSON, and exit" },

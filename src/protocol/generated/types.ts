@@ -2321,7 +2321,7 @@ export interface Activity {
    */
   attempt: number;
   /**
-   * Who: `main`, `evaluator`, a worker's role, `check`, `user` for a steer, or `controller` for `lost`.
+   * Who: `main`, `evaluator`, a worker's role, `check`, `integrity` for a check that is run again on a copy with other tests, `user` for a steer, or `controller` for `lost`.
    */
   role: string;
   /**
@@ -2331,13 +2331,13 @@ export interface Activity {
   /**
    * `lost` says that this connection read too slowly and missed items, the last of them `index`. goal/log may still have them.
    */
-  kind: "text" | "thought" | "tool_start" | "tool_end" | "check_start" | "check_end" | "steer" | "lost";
+  kind: "text" | "thought" | "tool_start" | "tool_end" | "check_start" | "check_end" | "steer" | "declined" | "lost";
   /**
    * The same for a start and its end, and for the pieces of one reply. Unique in the goal.
    */
   id: string;
   /**
-   * For text and thought: the next piece. For steer: the message, cut. For tool_start and tool_end: the call on one line.
+   * For text and thought: the next piece. For steer: the message, cut. For declined: the dialog's question. For tool_start and tool_end: the call on one line.
    */
   text?: string;
   /**

@@ -2,7 +2,7 @@
 import { REPORT_TOOLS } from "../../controller/ports/agents.ts";
 import { TAG } from "../../os/processes.ts";
 import { PiAgent } from "../../pi/agent.ts";
-import type { ExtensionAPI } from "../../pi/api.ts";
+import { type ExtensionAPI, MESSAGE_TYPE } from "../../pi/api.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { reportTool } from "../report-tools.ts";
 import { confine } from "../tool-access.ts";
@@ -32,6 +32,7 @@ export default async function delegateExtension(pi: ExtensionAPI): Promise<void>
     const sessionFile = ctx.sessionManager.getSessionFile() ?? null;
     handover.supervisor.observe({ type: "launched", pid: null, sessionFile });
     handover.end = taken.agent.run(null, handover.supervisor, handover.signal);
+    return handover.images && { message: { customType: MESSAGE_TYPE, content: handover.images, display: false } };
   });
   // No request is sent without a supervisor, or without one of the parent's extensions.
   pi.on("context", (_, ctx) => (taken ? undefined : ctx.abort()));

@@ -6,6 +6,7 @@ import type { Job, RunEnd, Runner, Supervisor } from "../../controller/ports/age
 import { folderOfSession } from "../../os/paths.ts";
 import type { ExtensionAPI } from "../../pi/api.ts";
 import { hasSwitch, ownOptions } from "../../pi/arguments.ts";
+import type { DialogDesk } from "../../pi/dialogs.ts";
 import { Inheritance } from "../../pi/inheritance.ts";
 import { parentOf } from "../../pi/parent.ts";
 import { messageOf } from "../../protocol/errors.ts";
@@ -24,18 +25,20 @@ const NO_TIMEOUT_MS = 2 ** 31 - 1;
 /** Runs jobs by pi-subagents' structured delegation, which starts no turn of the main agent when it ends. */
 export class DelegateRunner implements Runner {
   readonly #pi: ExtensionAPI;
+  readonly #dialogs: DialogDesk;
   readonly #inheritance: Inheritance;
   readonly #leftovers: Leftovers;
   /** For the jobs to which pi-subagents would give more or less than the parent has. */
   readonly #children: ChildRunner;
 
-  constructor(pi: ExtensionAPI) {
+  constructor(pi: ExtensionAPI, dialogs: DialogDesk) {
     const parent = parentOf(pi);
     const file = parent.ctx.sessionManager.getSessionFile();
     this.#pi = pi;
+    this.#dialogs = dialogs;
     this.#inheritance = new Inheritance(parent);
     this.#leftovers = new Leftovers(parent);
-    this.#children = new ChildRunner(pi, parent.ctx, file ? join(folderOfSession(file), "workers") : null);
+    this.#children = new ChildRunner(pi, parent.ctx, file ? join(folderOfSession(file), "workers") : null, dialogs);
   }
 
   isAvailable(): Promise<boolean> {
@@ -52,7 +55,6 @@ export class DelegateRunner implements Runner {
     const stopFollowing = this.#leftovers.followShells(job.id, signal);
     try {
       if (await this.#needsChild(job)) return await this.#children.run(job, supervisor, signal);
-      const { ui, hasUI } = parentOf(this.#pi).ctx;
       return await this.#delegate(job, {
         supervisor,
         signal,
@@ -60,7 +62,8 @@ export class DelegateRunner implements Runner {
         mayUse: (tool) => mayUseLateTool(this.#pi, job, tool),
         tags: [this.#leftovers.tag, job.id].join(","),
         extensions: await this.#extensions(),
-        parent: { ui, hasUI },
+        images: job.images,
+        parent: { dialogs: this.#dialogs, hasUI: parentOf(this.#pi).ctx.hasUI },
       });
     } catch (error) {
       this.#leftovers.endJob(job.id);

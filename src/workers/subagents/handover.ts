@@ -1,5 +1,7 @@
 import type { RunEnd, Supervisor } from "../../controller/ports/agents.ts";
-import { type ExtensionContext, processWide } from "../../pi/api.ts";
+import { processWide } from "../../pi/api.ts";
+import type { DialogDesk } from "../../pi/dialogs.ts";
+import type { Image } from "../../protocol/types.ts";
 
 /** A job on its way into a session that pi-subagents makes in this process. */
 export interface Handover {
@@ -11,7 +13,9 @@ export interface Handover {
   tags: string;
   /** The parent's extensions, which that session loads again. */
   extensions: string[];
-  parent: Pick<ExtensionContext, "ui" | "hasUI">;
+  /** pi-subagents carries only the prompt's text. */
+  images: Image[] | undefined;
+  parent: { dialogs: DialogDesk; hasUI: boolean };
   /** Set once that session has taken it. */
   end?: Promise<RunEnd>;
 }

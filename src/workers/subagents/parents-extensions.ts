@@ -2,6 +2,7 @@
 // fails to load is skipped, flags are lost and nobody can be asked, so a permission extension might not hold.
 import type { ExtensionAPI, ExtensionContext, ExtensionUIContext } from "../../pi/api.ts";
 import { ownOptions } from "../../pi/arguments.ts";
+import { dialogFunctions } from "../../pi/dialogs.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { DialogAnswer, Question } from "../../protocol/types.ts";
 import { forward } from "../dialogs.ts";
@@ -14,21 +15,13 @@ function overriding<T extends object>(target: T, overrides: object): T {
 }
 
 function dialogsOf({ parent, supervisor, signal }: Handover): Partial<ExtensionUIContext> {
-  const ask = async (dialog: Question): Promise<DialogAnswer> => {
-    supervisor.observe({ type: "dialog", open: true, title: dialog.title });
-    return forward(parent.ui, dialog, signal).finally(() =>
+  const ask = async (question: Question, withdrawal: AbortSignal): Promise<DialogAnswer> => {
+    supervisor.observe({ type: "dialog", open: true, title: question.title });
+    return forward(parent.dialogs, question, { supervisor, signal: withdrawal }).finally(() =>
       supervisor.observe({ type: "dialog", open: false, title: "" }),
     );
   };
-  return {
-    confirm: async (title, message, { timeout } = {}) =>
-      (await ask({ method: "confirm", title, message, timeout })).confirmed === true,
-    select: async (title, options, { timeout } = {}) =>
-      (await ask({ method: "select", title, options, timeout })).value,
-    input: async (title, placeholder, { timeout } = {}) =>
-      (await ask({ method: "input", title, placeholder, timeout })).value,
-    editor: async (title, prefill) => (await ask({ method: "editor", title, prefill })).value,
-  };
+  return dialogFunctions(ask, signal);
 }
 
 /** `current` is the job that the session runs, or is about to. Throws if an extension does not load. */

@@ -1178,15 +1178,15 @@ class Activity(TypedDict):
     attempt: int
     """The attempt that it is part of. 0 before the first."""
     role: str
-    """Who: `main`, `evaluator`, a worker's role, `check`, `user` for a steer, or `controller` for `lost`."""
+    """Who: `main`, `evaluator`, a worker's role, `check`, `integrity` for a check that is run again on a copy with other tests, `user` for a steer, or `controller` for `lost`."""
     workerId: str | None
     """The worker. null for the main agent, the evaluator, checks and steers."""
-    kind: Literal["text", "thought", "tool_start", "tool_end", "check_start", "check_end", "steer", "lost"]
+    kind: Literal["text", "thought", "tool_start", "tool_end", "check_start", "check_end", "steer", "declined", "lost"]
     """`lost` says that this connection read too slowly and missed items, the last of them `index`. goal/log may still have them."""
     id: str
     """The same for a start and its end, and for the pieces of one reply. Unique in the goal."""
     text: NotRequired[str]
-    """For text and thought: the next piece. For steer: the message, cut. For tool_start and tool_end: the call on one line."""
+    """For text and thought: the next piece. For steer: the message, cut. For declined: the dialog's question. For tool_start and tool_end: the call on one line."""
     name: NotRequired[str]
     """For tool_start and tool_end: the tool's name."""
     args: NotRequired[dict[str, object]]

@@ -1,18 +1,15 @@
-import type { GoalState } from "../goal/state.ts";
-import type { Activity, LogParams, LogResult, Notification } from "../protocol/types.ts";
-import type { Store } from "./ports/store.ts";
+import { randomUUID } from "node:crypto";
+import type { GoalState } from "../../goal/state.ts";
+import type { Activity, LogParams, LogResult } from "../../protocol/types.ts";
+import { truncate } from "../../text/strings.ts";
+import type { Store } from "../ports/store.ts";
 
 const MOST_ITEMS = 2000;
 const MOST_BYTES = 2_000_000;
+const STEER_CHARS = 10_000;
 
 /** An item as its source knows it. The log adds the rest. */
 export type Happening = Omit<Activity, "index" | "at" | "goalId" | "attempt">;
-
-/** The part of the ledger that the log uses. */
-interface Ledger {
-  readonly goal: GoalState | null;
-  announce(notification: Notification): void;
-}
 
 interface Recent {
   goalKey: string;
@@ -25,25 +22,37 @@ const fileOf = (goalKey: string): string => `${goalKey}-activity.json`;
 
 /** The goal's recent activity. It is for watching, so it stays out of the journal, and is saved only when work stops. */
 export class ActivityLog {
-  readonly #ledger: Ledger;
+  /** Hears each new item. It must not throw. */
+  onItem = (_: Activity): void => {};
+  readonly #currentGoal: () => GoalState | null;
   readonly #store: Store;
   #recent: Recent | undefined;
 
-  constructor(ledger: Ledger, store: Store) {
-    this.#ledger = ledger;
+  constructor(currentGoal: () => GoalState | null, store: Store) {
+    this.#currentGoal = currentGoal;
     this.#store = store;
   }
 
-  add(happening: Happening): void {
-    const { goal } = this.#ledger;
-    if (!goal) return;
+  /** `goal` is as its source sees it. What a goal's work does after the goal has gone is dropped. */
+  add(goal: GoalState, happening: Happening): void {
+    if (goal.key !== this.#currentGoal()?.key) return;
     const recent = this.#recentOf(goal);
     const index = (recent.items.at(-1)?.item.index ?? 0) + 1;
     const item = { index, at: new Date().toISOString(), goalId: goal.id, attempt: goal.attempts, ...happening };
     keep(recent, item);
     recent.isSaved = false;
     this.#recent = recent;
-    this.#ledger.announce({ method: "goal/activity", params: item });
+    this.onItem(item);
+  }
+
+  /** Adds the steers that the goal has gained since it stood as `before`, by whichever method. */
+  addSteers(before: GoalState | null): void {
+    const goal = this.#currentGoal();
+    if (!goal || goal.key !== before?.key) return;
+    for (let number = before.steersSent; number < goal.steersSent; number++) {
+      const text = truncate(goal.steers[number] ?? "", STEER_CHARS);
+      this.add(goal, { kind: "steer", role: "user", workerId: null, id: randomUUID(), text });
+    }
   }
 
   read(goal: GoalState, { after, limit = 200 }: LogParams): LogResult {
