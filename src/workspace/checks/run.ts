@@ -42,7 +42,7 @@ export async function runChecks(
   cwd: string,
   criteria: Criterion[],
   signal: AbortSignal,
-  { logFolder, endBy = Infinity, rewrite = (text) => text, onStart }: CheckOptions = {},
+  { logFolder, endBy = Infinity, rewrite = (text) => text, onStart, onEnd }: CheckOptions = {},
 ): Promise<Finding[]> {
   const children: ChildProcess[] = [];
   const findings: Finding[] = [];
@@ -76,7 +76,9 @@ export async function runChecks(
       const ending = await endingOf(child, tag, output, deadline.ms < timeout.ms ? deadline : timeout, signal);
       // A timer can fire a moment before the clock shows its time.
       isPastDeadline = ending.status === deadline.status;
-      findings.push(findingOf(id, ending, output, logFolder));
+      const finding = findingOf(id, ending, output, logFolder);
+      findings.push(finding);
+      if (!signal.aborted) onEnd?.(finding);
     }
     signal.throwIfAborted();
     return findings;
