@@ -5,12 +5,12 @@ import { connect as connectSocket } from "node:net";
 import { dirname, join } from "node:path";
 import { socketFolder } from "../../src/os/paths.ts";
 import { GoalError, messageOf } from "../../src/protocol/errors.ts";
-import { CANCEL, type Dialog, type Goal, type Session } from "../../src/protocol/types.ts";
+import type { Goal, Session } from "../../src/protocol/types.ts";
 import { stateOf } from "../../src/text/describe.ts";
-import { readLines } from "../../src/text/lines.ts";
 import { oneLine, stripControls } from "../../src/text/strings.ts";
 import { GoalClient, type OpenOptions } from "./client.ts";
-import { answerDialog, ConnectionError, type DialogHandler, type PiStreams } from "./pi-connection.ts";
+import { ConnectionError, type DialogHandler, type PiStreams } from "./pi-connection.ts";
+import { streamTransport } from "./stream-transport.ts";
 
 const ANSWER_MS = 3000;
 
@@ -34,64 +34,33 @@ export interface RunningPi {
 }
 
 /** Connects over streams of one JSON-RPC message a line, such as those of `goalctl serve`. Closing ends `input`. */
-export function connect(
-  { input, output }: PiStreams,
-  { onDialog, ...options }: ConnectOptions = {},
-): Promise<GoalClient> {
-  const closed = new Promise<ConnectionError>((resolve) => {
-    const end = (): void => resolve(new ConnectionError("The connection to Pi is closed."));
-    output.on("end", end).on("close", end).on("error", end);
-    input.on("error", end);
-  });
-  const send = async (text: string): Promise<void> => {
-    if (!input.writable) throw await closed;
-    input.write(`${text}\n`);
-  };
-  /** The dialogs that wait for `onDialog`, by their request's id. */
-  const dialogs = new Map<unknown, AbortController>();
-  void closed.then(() => {
-    for (const dialog of dialogs.values()) dialog.abort();
-  });
-  const answer = async (id: unknown, dialog: Dialog): Promise<void> => {
-    const withdrawal = new AbortController();
-    dialogs.set(id, withdrawal);
-    const reply = onDialog
-      ? { result: await answerDialog(onDialog, dialog, withdrawal.signal) }
-      : { error: new GoalError("method_not_found", "No dialogs here.") };
-    dialogs.delete(id);
-    if (!withdrawal.signal.aborted) await send(JSON.stringify({ jsonrpc: "2.0", id, ...reply })).catch(() => {});
-  };
-  /** True for a message that asks or withdraws a dialog. */
-  const takeDialog = (text: string): boolean => {
-    if (!text.includes('"ui/dialog"') && !text.includes(CANCEL)) return false;
-    const { id, method, params } = JSON.parse(text);
-    if (method === "ui/dialog") void answer(id, params);
-    if (method === CANCEL) dialogs.get(params.id)?.abort();
-    return method === "ui/dialog" || method === CANCEL;
-  };
-  return GoalClient.connect(
-    {
-      closed,
-      send,
-      onMessage: (listener) => void readLines(output, (text) => takeDialog(text) || listener(text)),
-      async close() {
-        input.end();
-        output.destroy();
-        await closed;
-      },
-    },
-    options,
-  );
+export function connect(streams: PiStreams, { onDialog, ...options }: ConnectOptions = {}): Promise<GoalClient> {
+  return GoalClient.connect(streamTransport(streams, onDialog), options);
 }
 
-async function open(path: string, options: ConnectOptions): Promise<GoalClient> {
+/** `pid` is the process behind the socket, where the caller knows it. */
+export async function openSocket(
+  path: string,
+  { onDialog, ...options }: ConnectOptions,
+  pid?: number,
+): Promise<GoalClient> {
   const socket = connectSocket(path);
   try {
     await once(socket, "connect");
   } catch (error) {
     throw new ConnectionError(`Could not attach to ${path}: ${messageOf(error)}`, { cause: error });
   }
-  return connect({ input: socket, output: socket }, options);
+  return GoalClient.connect({ ...streamTransport({ input: socket, output: socket }, onDialog), pid }, options);
+}
+
+/** A Pi whose storage cannot be read still runs. */
+async function goalOf(client: GoalClient, signal: AbortSignal): Promise<Goal | null> {
+  try {
+    return (await client.get({}, { signal })).goal;
+  } catch (error) {
+    if (error instanceof GoalError) return null;
+    throw error;
+  }
 }
 
 /** Every Pi of this user that serves a socket and answers. Sockets whose Pi is gone are removed. */
@@ -102,8 +71,8 @@ export async function list({ env }: Pick<AttachOptions, "env"> = {}): Promise<Ru
     const signal = AbortSignal.timeout(ANSWER_MS);
     let client: GoalClient | undefined;
     try {
-      client = await open(socket, { signal });
-      return [{ socket, session: client.info.session, goal: (await client.get({}, { signal })).goal }];
+      client = await openSocket(socket, { signal });
+      return [{ socket, session: client.info.session, goal: await goalOf(client, signal) }];
     } catch (error) {
       if (((error as Error).cause as NodeJS.ErrnoException | undefined)?.code === "ECONNREFUSED")
         rmSync(socket, { force: true });
@@ -112,9 +81,9 @@ export async function list({ env }: Pick<AttachOptions, "env"> = {}): Promise<Ru
       await client?.close();
     }
   };
-  const found = (await Promise.all(names.map((name) => look(join(folder, name))))).flat();
+  const found = (await Promise.all(names.sort().map((name) => look(join(folder, name))))).flat();
   // A detached run's Pi may serve a socket of its own as well.
-  return [...new Map(found.map((pi) => [pi.session.id, pi])).values()];
+  return found.filter((pi) => pi === found.find(({ session }) => session.id === pi.session.id));
 }
 
 export function describeRunning({ socket, session, goal }: RunningPi): string {
@@ -159,5 +128,5 @@ async function socketOf(options: AttachOptions): Promise<string> {
 
 /** Connects to a running Pi that serves a socket. Closing leaves it running. */
 export async function attach(options: AttachOptions = {}): Promise<GoalClient> {
-  return open(options.socket ?? (await socketOf(options)), options);
+  return openSocket(options.socket ?? (await socketOf(options)), options);
 }

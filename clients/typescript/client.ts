@@ -15,7 +15,8 @@ import {
   type RpcError,
 } from "../../src/protocol/types.ts";
 import { followEvents } from "./events.ts";
-import type { ConnectionError, PiConnection } from "./pi-connection.ts";
+import { Listeners } from "./listeners.ts";
+import { type ConnectionError, type PiConnection, parseLine } from "./pi-connection.ts";
 
 /** Carries JSON-RPC messages as text. */
 export interface Transport {
@@ -76,7 +77,7 @@ export class GoalClient {
   readonly closed: Promise<ConnectionError>;
   readonly #transport: Transport;
   readonly #rpc = new JSONRPCClient((request: JSONRPCRequest) => this.#send(request));
-  readonly #listeners = new Set<(notification: Notification) => void>();
+  readonly #listeners = new Listeners<Notification>();
   /** A joined stream may carry another client's messages too. */
   readonly #prefix = randomUUID().slice(0, 8);
   #sent = 0;
@@ -87,7 +88,7 @@ export class GoalClient {
   private constructor(transport: Transport) {
     this.#transport = transport;
     this.closed = transport.closed;
-    transport.onMessage((text) => this.#receive(JSON.parse(text)));
+    transport.onMessage((text) => this.#receive(parseLine(text)));
     void transport.closed.then(({ message }) => this.#rpc.rejectAllPendingRequests(message));
   }
 
@@ -123,7 +124,7 @@ export class GoalClient {
     return this.#transport.pi;
   }
 
-  /** The process that `start` began. */
+  /** The process that `start` began, or that holds the background Pi. */
   get pid(): number | undefined {
     return this.#transport.pid;
   }
@@ -144,14 +145,13 @@ export class GoalClient {
 
   /** Every notification as it arrives. Returns the way to stop listening. */
   onNotification(listener: (notification: Notification) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
   on<M extends keyof Notifications>(method: M, listener: (params: Notifications[M]) => void): () => void {
-    return this.onNotification((notification) => {
-      if (notification.method === method) listener(notification.params as Notifications[M]);
-    });
+    return this.onNotification(
+      (notification) => notification.method === method && listener(notification.params as Notifications[M]),
+    );
   }
 
   /**
@@ -177,7 +177,7 @@ export class GoalClient {
     }
   }
 
-  /** Ends a Pi that `start` began, which pauses an active goal. One that was joined or attached to runs on. */
+  /** Ends a Pi that `start` began, which pauses an active goal. One in the background, joined or attached to runs on. */
   close(): Promise<void> {
     this.#isClosing = true;
     return this.#transport.close();
@@ -208,18 +208,18 @@ export class GoalClient {
     this.#rpc.receive(createJSONRPCErrorResponse(id, UNANSWERED, "No answer", cause));
   }
 
-  #receive(message: JSONRPCResponse | Notification | unknown[]): void {
-    if (Array.isArray(message)) return;
+  #receive(message: JSONRPCResponse | Notification | unknown[] | undefined): void {
+    if (!message || Array.isArray(message)) return;
     if (!("method" in message)) {
       // An answer can arrive after a notification that is newer than it.
       this.#seq = Math.max(this.#seq, (message.result as { seq?: number } | undefined)?.seq ?? 0);
       this.#rpc.receive(message);
       return;
     }
-    const notification = { method: message.method, params: message.params } as Notification;
+    const notification = { method: message.method, params: Object(message.params) } as Notification;
     if ("seq" in notification.params) this.#seq = notification.params.seq;
     if (notification.method === "session/changed" && this.#info)
       this.#info = { ...this.#info, session: notification.params.session };
-    for (const listener of this.#listeners) listener(notification);
+    this.#listeners.tell(notification);
   }
 }

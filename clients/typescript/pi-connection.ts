@@ -4,6 +4,7 @@ import type { Readable, Writable } from "node:stream";
 import { DIALOG_NOTES, type Dialog, type DialogAnswer, type DialogNote } from "../../src/protocol/types.ts";
 import { readLines } from "../../src/text/lines.ts";
 import { stripControls } from "../../src/text/strings.ts";
+import { Listeners } from "./listeners.ts";
 
 /** A record of Pi's RPC mode: a command, a response or an event. */
 export interface PiRecord {
@@ -53,7 +54,7 @@ export class PiConnection {
   /** Resolves with the cause once the connection is over. */
   readonly closed: Promise<ConnectionError>;
   readonly #input: Writable;
-  readonly #listeners = new Set<(record: PiRecord) => void>();
+  readonly #listeners = new Listeners<PiRecord>();
   readonly #pending = new Map<unknown, { resolve(data: unknown): void; reject(error: Error): void }>();
   readonly #prefix = randomUUID().slice(0, 8);
   readonly #stopReading: () => void;
@@ -74,13 +75,13 @@ export class PiConnection {
     // A broken pipe means that Pi has gone, which its exit or its output's end reports better.
     input.on("error", () => {});
     this.#stopReading = readLines(output, (line) => {
-      const record = parseRecord(line);
+      const record = parseLine<PiRecord>(line);
       if (!record) return;
       if (record.type === "response") this.#settle(record);
       if (record.type === "extension_ui_request" && DIALOGS.includes(String(record.method)) && onDialog !== false) {
         void this.#answer(record, onDialog);
       }
-      for (const listener of this.#listeners) listener(record);
+      this.#listeners.tell(record);
     });
     this.onStatus(DIALOG_NOTES, (text) => {
       const note: DialogNote = JSON.parse(text);
@@ -101,8 +102,7 @@ export class PiConnection {
 
   /** Every record that Pi writes. Returns the way to stop listening. */
   onEvent(listener: (record: PiRecord) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
   /** What extensions send under one status key. */
@@ -149,10 +149,11 @@ export class PiConnection {
   }
 }
 
-/** A login banner, say, is no record. */
-function parseRecord(line: string): PiRecord | undefined {
+/** undefined for a line that is no message, such as a login banner. */
+export function parseLine<T extends object>(line: string): T | undefined {
   try {
-    return JSON.parse(line) ?? undefined;
+    const value = JSON.parse(line);
+    return typeof value === "object" && value !== null ? value : undefined;
   } catch {
     return undefined;
   }

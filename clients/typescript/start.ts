@@ -1,11 +1,13 @@
 // Reaching the controller through Pi's RPC mode.
-import { packagePath } from "../../src/protocol/package.ts";
 import { CHANNEL } from "../../src/protocol/types.ts";
+import { startInBackground } from "./background.ts";
 import { GoalClient, type OpenOptions, type Transport } from "./client.ts";
+import { findPackage, ownPackage } from "./locate.ts";
 import { ConnectionError, type DialogHandler, PiConnection, type PiStreams, spawnPi } from "./pi-connection.ts";
+import { ExtensionMissing, findExtension } from "./pi-extension.ts";
 
-/** What to pass to `pi -e`. */
-export const extensionPath: string = packagePath();
+/** What to pass to `pi -e`. Empty in a bundle that has no pi-goalctl installed beside it. */
+export const extensionPath: string = ownPackage ?? "";
 
 export interface StartOptions extends OpenOptions {
   /** The program and its first arguments, such as `["ssh", "host", "pi"]`. Default: `["pi"]`. */
@@ -19,27 +21,19 @@ export interface StartOptions extends OpenOptions {
   loadExtension?: boolean;
   /** Give Pi a process group of its own, so that Ctrl-C in the terminal does not reach it. */
   detached?: boolean;
-  /** Without one, dialogs are cancelled. */
+  /**
+   * Join the background Pi of `cwd`, and start it if there is none. It outlives this process, and keeps its
+   * goal and its open dialogs for the next client. `command`, `args` and `env` are those of whoever started it.
+   */
+  background?: boolean;
+  /** Without one, dialogs are cancelled, or in a background Pi left to another client. */
   onDialog?: DialogHandler | undefined;
 }
 
 const SESSION_CHANGES = ["new_session", "switch_session", "fork", "clone"];
 
-class ExtensionMissing extends ConnectionError {}
-
-/** Without the extension, Pi would send the channel's messages to a model. */
-async function assertExtension(pi: PiConnection): Promise<void> {
-  const { commands } = await pi.request<{ commands: { name: string; source: string }[] }>({ type: "get_commands" });
-  if (commands.some(({ name, source }) => name === CHANNEL && source === "extension")) return;
-  if (commands.some(({ name }) => name.startsWith(`${CHANNEL}:`)))
-    throw new ConnectionError("Pi has loaded pi-goalctl twice. Remove one copy.");
-  throw new ExtensionMissing(
-    "Pi has not loaded the pi-goalctl extension. Install it with `pi install`, or start Pi with `-e <its folder>`.",
-  );
-}
-
 function channelOf(pi: PiConnection, close: () => Promise<void>): Transport {
-  let checked: Promise<void> | undefined;
+  let checked: Promise<unknown> | undefined;
   // Another session may have other extensions.
   pi.onEvent(({ type, command }) => {
     if (type === "response" && SESSION_CHANGES.includes(String(command))) checked = undefined;
@@ -50,7 +44,8 @@ function channelOf(pi: PiConnection, close: () => Promise<void>): Transport {
     close,
     onMessage: (listener) => void pi.onStatus(CHANNEL, listener),
     async send(text) {
-      checked ??= assertExtension(pi);
+      // Without the extension, Pi would send the message to a model.
+      checked ??= findExtension(pi);
       await checked;
       await pi.request({ type: "prompt", message: `/${CHANNEL} ${text}` });
     },
@@ -59,9 +54,12 @@ function channelOf(pi: PiConnection, close: () => Promise<void>): Transport {
 
 /** Starts Pi and connects to it. */
 export async function start(options: StartOptions = {}): Promise<GoalClient> {
-  const { command, args = [], loadExtension = !command, signal, activity, ...spawnOptions } = options;
+  const { command, args = [], loadExtension = !command, background, signal, activity, ...spawnOptions } = options;
   signal?.throwIfAborted();
-  const own = ["--mode", "rpc", ...(loadExtension ? ["-e", extensionPath] : [])];
+  if (background) return startInBackground(options);
+  // A bundle may find no package. Pi's own copy then has to do.
+  const extension = loadExtension ? findPackage(options.env) : undefined;
+  const own = ["--mode", "rpc", ...(extension ? ["-e", extension] : [])];
   const { connection, child, stop } = spawnPi([...(command ?? ["pi"]), ...own, ...args], spawnOptions);
   // A Pi that is still starting does not notice that its input has ended.
   const giveUp = (): void => void child.kill();
@@ -69,7 +67,7 @@ export async function start(options: StartOptions = {}): Promise<GoalClient> {
   try {
     return await GoalClient.connect({ ...channelOf(connection, stop), pid: child.pid }, { signal, activity });
   } catch (error) {
-    if (!loadExtension || !(error instanceof ConnectionError)) throw error;
+    if (!extension || !(error instanceof ConnectionError)) throw error;
     // A Pi that has its own copy does not run with a second. If it has none, the first failure is the one to report.
     return start({ ...options, loadExtension: false }).catch((second: unknown) => {
       throw second instanceof ExtensionMissing ? error : second;
