@@ -1,7 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { write } from "pi-goalctl/testing";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { approve, write } from "pi-goalctl/testing";
 import { expect, test } from "vitest";
-import { DONE, FINISH, has, root, runToEnd, testPi } from "../support/kit.ts";
+import { tidyBackground } from "../support/background.ts";
+import { DONE, FINISH, has, root, runToEnd, testPi, withGoalctl, workspace } from "../support/kit.ts";
 
 const isMissing = spawnSync("nvim", ["--version"]).status !== 0 && !process.env.REQUIRE_ALL;
 
@@ -48,4 +51,35 @@ test.skipIf(isMissing)("Neovim lists, reopens, shows, rolls back, accepts and di
     discard: "Goal discarded.",
   });
   expect([has(kit, "done"), has(kit, "more")]).toEqual([true, false]);
+});
+
+test.skipIf(isMissing)("Neovim adds a task to a backlog, and skips one", async () => {
+  const kit = await testPi({ args: ["--goal-socket"], git: true });
+  const tasks = ["first", "second"].map((id) => ({ id, title: id }));
+  await kit.client.create({ ...DONE, mode: "backlog", backlog: { tasks }, start: false });
+  expect(await inNeovim(kit, "neovim-tasks")).toEqual([expect.stringMatching(/^Added task-\w{6}\.$/)]);
+  expect((await kit.client.get()).goal.stages.map(({ title, state }) => `${title} ${state}`)).toEqual([
+    "first pending",
+    "second skipped",
+    "Write the manual pending",
+  ]);
+});
+
+test.skipIf(isMissing)("Neovim starts a background Pi, shows its work live, and is asked again", async () => {
+  const gif = "GIF89a\x01\0\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
+  const main = [{ text: "Early.", ...FINISH[0] }, { text: "Two\nlines\x1b[2J", ...FINISH[0] }, FINISH[1]];
+  const space = await workspace({ files: { "shot.gif": gif, "notes.txt": "" }, script: { main, evaluator: approve } });
+  symlinkSync(withGoalctl(space)[1], join(space.home, "goalctl"));
+  tidyBackground(space);
+  const { refused, prompts, log } = await inNeovim(space, "neovim-live");
+  expect(refused).toBe("notes.txt is not a PNG, JPEG, GIF or WebP image.");
+  expect(JSON.stringify(space.model.requests[0].body)).toMatch(/image/i);
+  expect(prompts).toEqual(Array(3).fill("Allow this write? done"));
+  expect(log.filter((line) => /Early|Two|lines|Finished/.test(line))).toEqual([
+    "[1 main] Early.",
+    expect.stringMatching(/^\[\d main\] Two$/),
+    "lines",
+    expect.stringMatching(/^\[\d main\] Finished\.$/),
+  ]);
+  expect(log).toContainEqual(expect.stringMatching(/main\] write.*done/));
 });

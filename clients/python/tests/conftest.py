@@ -7,6 +7,10 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
 
+DONE = {"objective": "目标 \u2028 🎯", "criteria": [{"text": "It exists", "check": "test -f done"}], "evaluator": False}
+FINISH = [{"calls": [{"name": "write", "args": {"path": "done", "content": ""}}]}, "Finished."]
+WAIT = {"calls": [{"name": "update_goal", "args": {"status": "waiting"}}]}
+
 
 @pytest.fixture
 def workspace():

@@ -6,11 +6,8 @@ import subprocess
 import sys
 
 import pytest
+from conftest import DONE, FINISH, WAIT
 from pi_goalctl import ConnectionLost, GoalError, attach, start
-
-DONE = {"objective": "目标 \u2028 🎯", "criteria": [{"text": "It exists", "check": "test -f done"}], "evaluator": False}
-FINISH = [{"calls": [{"name": "write", "args": {"path": "done", "content": ""}}]}, "Finished."]
-WAIT = {"calls": [{"name": "update_goal", "args": {"status": "waiting"}}]}
 
 
 def test_runs_a_goal_and_answers_its_dialog(workspace):

@@ -53,6 +53,27 @@ function M.row(row)
   return M.line(("%s %s %s: %s"):format(row.id, status, cost(row.costUsd, row.estimated), row.objective))
 end
 
+--- The lines for an item of the live log. A piece that `continues` a reply does not name its author again.
+function M.activity(item, continues)
+  local who = ("[%d %s] "):format(item.attempt, M.line(item.role))
+  if item.kind == "text" or item.kind == "thought" then
+    local lead = continues and "" or who .. (item.kind == "thought" and "thinks: " or "")
+    return vim.tbl_map(function(line)
+      return M.line(line, 100000)
+    end, vim.split(lead .. item.text, "\n"))
+  end
+  local mark = item.ok and MARKS.met or MARKS.unmet
+  local words = {
+    tool_start = item.text or item.name,
+    tool_end = not item.ok and ("%s %s: %s"):format(mark, item.name, item.result or ""),
+    check_start = "$ " .. (item.command or item.criterionId or ""),
+    check_end = ("%s %s %s"):format(mark, item.criterionId, item.ok and "" or item.result or ""),
+    steer = item.text,
+    lost = ("%d items were missed."):format(item.count or 0),
+  }
+  return words[item.kind] and { vim.trim(M.line(who .. words[item.kind], 500)) } or {}
+end
+
 --- Shows `lines` in a new window, in a buffer that belongs to no file.
 function M.open(lines, filetype)
   vim.cmd.new()

@@ -1,100 +1,16 @@
-"""The contract over a stream of one JSON-RPC message a line."""
+"""The contract's methods."""
 
 import asyncio
 import contextlib
-import itertools
-import json
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from typing import Literal, Self, TypedDict, TypeVar, Unpack, cast
+from typing import Unpack
 
 from . import types as t
-
-MAX_MESSAGE_BYTES = 4 * 1024 * 1024
-
-DialogHandler = Callable[[t.Dialog], Awaitable[t.DialogAnswer]]
-Message = dict[str, object]
-R = TypeVar("R")
+from .connection import Connection
+from .errors import ConnectionLost, GoalError
 
 
-class ProgressEvent(TypedDict):
-    method: Literal["goal/progress"]
-    params: t.GoalProgress
-
-
-class SessionEvent(TypedDict):
-    method: Literal["session/changed"]
-    params: t.SessionChanged
-
-
-Event = t.GoalEvent | t.WorkerEvent | ProgressEvent | SessionEvent
-
-
-class GoalError(Exception):
-    """A refusal. `name` is the contract's, such as "no_goal", and None for JSON-RPC's own errors."""
-
-    def __init__(self, error: t.RpcError) -> None:
-        super().__init__(error["message"])
-        self.code = error["code"]
-        self.name = error.get("data", {}).get("code")
-        self.issues = error.get("data", {}).get("issues", [])
-
-
-class ConnectionLost(ConnectionError):
-    """Pi could not be reached, or has gone."""
-
-
-class Client:
+class Client(Connection):
     """Get one from `start` or `attach`."""
-
-    info: t.InitializeResult
-    seq = 0
-    """The latest seq that this client has seen."""
-
-    def __init__(
-        self,
-        reader: asyncio.StreamReader,
-        writer: asyncio.StreamWriter,
-        on_dialog: DialogHandler | None,
-        finish: Callable[[], Awaitable[str]],
-    ) -> None:
-        """`finish` ends the other side, and says why it ended."""
-        self._writer = writer
-        self._on_dialog = on_dialog
-        self._finish = finish
-        self._ids = itertools.count()
-        self._pending: dict[object, asyncio.Future[Message]] = {}
-        self._queues: set[asyncio.Queue[Event | None]] = set()
-        self._dialogs: set[asyncio.Task[None]] = set()
-        self._lost: str | None = None
-        self._is_closing = False
-        self._reading = asyncio.create_task(self._read(reader))
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.close()
-
-    async def close(self) -> None:
-        """Ends a Pi that `start` began, which pauses an active goal. One that was attached to runs on."""
-        self._is_closing = True
-        await self._finish()
-        await self._reading
-
-    async def request(self, method: str, params: Mapping[str, object], result: type[R]) -> R:
-        """Calls any method. `result` only names the type of its result."""
-        if self._lost is not None:
-            raise ConnectionLost(self._lost)
-        request_id = next(self._ids)
-        self._send({"id": request_id, "method": method, "params": params})
-        self._pending[request_id] = asyncio.get_running_loop().create_future()
-        try:
-            response = await self._pending[request_id]
-        finally:
-            del self._pending[request_id]
-        if "error" in response:
-            raise GoalError(cast(t.RpcError, response["error"]))
-        return cast(R, response["result"])
 
     async def create(self, **params: Unpack[t.CreateParams]) -> t.GoalResult:
         return await self.request("goal/create", params, t.GoalResult)
@@ -122,6 +38,9 @@ class Client:
 
     async def wait(self, **params: Unpack[t.WaitParams]) -> t.WaitResult:
         return await self.request("goal/wait", params, t.WaitResult)
+
+    async def log(self, **params: Unpack[t.LogParams]) -> t.LogResult:
+        return await self.request("goal/log", params, t.LogResult)
 
     async def enqueue(self, **params: Unpack[t.EnqueueParams]) -> t.GoalResult:
         return await self.request("goal/enqueue", params, t.GoalResult)
@@ -173,77 +92,3 @@ class Client:
             message = "The goal was cleared or replaced before it stopped."
             raise GoalError({"code": -32001, "message": message, "data": {"code": "no_goal"}})
         return goal
-
-    def events(self, after: int | None = None) -> AsyncIterator[Event]:
-        """Notifications after `after` (default: from now), in order and none missing. Ends on `close`."""
-        return self._follow(self.seq if after is None else after)
-
-    async def _follow(self, seq: int) -> AsyncIterator[Event]:
-        queue: asyncio.Queue[Event | None] = asyncio.Queue()
-        self._queues.add(queue)
-        try:
-            # The connection itself loses nothing, so only what came before the queue needs replaying.
-            start = self.seq
-            while seq < start:
-                replayed = (await self.request("goal/events", {"after": seq}, t.EventsResult))["events"]
-                for past in replayed:
-                    yield past
-                seq = replayed[-1]["params"]["seq"] if replayed else start
-            while self._lost is None or not queue.empty():
-                event = await queue.get()
-                if event is None:
-                    break
-                if event["method"] == "session/changed":
-                    seq = 0
-                if event["method"] == "goal/progress" or not start < event["params"]["seq"] <= seq:
-                    yield event
-            if not self._is_closing:
-                raise ConnectionLost(self._lost)
-        finally:
-            self._queues.discard(queue)
-
-    def _send(self, message: Message) -> None:
-        line = json.dumps({"jsonrpc": "2.0", **message}, ensure_ascii=False, allow_nan=False)
-        data = line.encode(errors="backslashreplace")
-        if len(data) > MAX_MESSAGE_BYTES:
-            raise GoalError({"code": -32600, "message": "The message is over the limit of 4 MiB."})
-        self._writer.write(data + b"\n")
-
-    async def _read(self, reader: asyncio.StreamReader) -> None:
-        try:
-            while (line := await reader.readline()).endswith(b"\n"):
-                self._receive(json.loads(line))
-        except ConnectionError:
-            pass
-        finally:
-            self._lost = await self._finish()
-            for future in self._pending.values():
-                if not future.done():
-                    future.set_exception(ConnectionLost(self._lost))
-            for queue in self._queues:
-                queue.put_nowait(None)
-            for dialog in self._dialogs:
-                dialog.cancel()
-
-    def _receive(self, message: Message) -> None:
-        if message.get("method") == "ui/dialog":
-            task = asyncio.create_task(self._answer(message))
-            self._dialogs.add(task)
-            task.add_done_callback(self._dialogs.discard)
-        elif "method" in message:
-            event = cast(Event, {"method": message["method"], "params": message["params"]})
-            if event["method"] != "goal/progress":
-                self.seq = event["params"]["seq"]
-            for queue in self._queues:
-                queue.put_nowait(event)
-        elif (future := self._pending.get(message["id"])) and not future.done():
-            self.seq = max(self.seq, cast(dict[str, int], message.get("result", {})).get("seq", 0))
-            future.set_result(message)
-
-    async def _answer(self, request: Message) -> None:
-        reply: Message = {"error": {"code": -32601, "message": "No dialogs here."}}
-        try:
-            if self._on_dialog:
-                reply = {"result": await self._on_dialog(cast(t.Dialog, request["params"]))}
-        finally:
-            self._send({"id": request["id"], **reply})

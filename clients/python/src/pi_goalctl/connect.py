@@ -1,44 +1,46 @@
-"""The two ways to a controller."""
+"""The ways to a controller."""
 
 import asyncio
 import contextlib
+import json
 import os
+import subprocess
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from typing import TypedDict, Unpack
 
-from . import types as t
-from .client import MAX_MESSAGE_BYTES, Client, ConnectionLost, DialogHandler, GoalError
+from .client import Client
+from .connection import DialogHandler
+from .discovery import LINE_LIMIT, StrPath, nearest_socket, open_socket, running_pis
+from .errors import ConnectionLost
 
-# An answer carries a goal and its envelope.
-LINE_LIMIT = 4 * MAX_MESSAGE_BYTES
-ANSWER_SEC = 3
+SERVE = ("goalctl", "serve")
 STDERR_BYTES = 4000
 
-StrPath = str | os.PathLike[str]
+
+class StartOptions(TypedDict, total=False):
+    command: Sequence[str]
+    """Default: `goalctl serve`, to which its options can be added."""
+    cwd: StrPath | None
+    env: Mapping[str, str] | None
+    background: bool
+    """Join the folder's background Pi, and start it if there is none. It outlives this process."""
+    activity: bool
+    """Ask for `goal/activity`: what the agents and checks do, as they do it."""
 
 
-async def _initialized(client: Client) -> Client:
-    try:
-        client.info = await client.request("initialize", {}, t.InitializeResult)
-        # This finds the session's seq. Unreadable storage is each later call's own error.
-        with contextlib.suppress(GoalError):
-            await client.get()
-    except BaseException as error:
-        await client.close()
-        if isinstance(error, GoalError):
-            raise ConnectionLost(str(error)) from None
-        raise
-    return client
+class AttachOptions(TypedDict, total=False):
+    cwd: StrPath
+    env: Mapping[str, str]
+    """Where HOME and PI_GOALCTL_HOME are read."""
+    activity: bool
 
 
-async def start(
-    *,
-    command: Sequence[str] = ("goalctl", "serve"),
-    cwd: StrPath | None = None,
-    env: Mapping[str, str] | None = None,
-    on_dialog: DialogHandler | None = None,
-) -> Client:
-    """Starts Pi through `command`, to which the options of `goalctl serve` can be added."""
+def _ending(program: str, code: int, stderr: bytes) -> str:
+    return f"{program} exited with code {code}. {stderr[-STDERR_BYTES:].decode(errors='replace')}".strip()
+
+
+async def _start_own(options: StartOptions, on_dialog: DialogHandler | None) -> Client:
+    command, cwd, env = options.get("command", SERVE), options.get("cwd"), options.get("env")
     pipe = asyncio.subprocess.PIPE
     try:
         process = await asyncio.create_subprocess_exec(
@@ -56,63 +58,61 @@ async def start(
             with contextlib.suppress(ProcessLookupError):
                 process.terminate()
         stdin.close()
-        code = await process.wait()
-        said = (await last_words)[-STDERR_BYTES:].decode(errors="replace")
-        return f"{command[0]} exited with code {code}. {said}".strip()
+        return _ending(command[0], await process.wait(), await last_words)
 
-    return await _initialized(Client(stdout, stdin, on_dialog, finish))
+    client = Client(stdout, stdin, on_dialog, finish)
+    client.pid = process.pid
+    return await client.initialize(options.get("activity", False))
 
 
-async def _open(socket: StrPath, on_dialog: DialogHandler | None) -> Client:
+def _ask_goalctl(options: StartOptions) -> tuple[str, int]:
+    """The background Pi's socket and process. goalctl sees to it that a folder gets only one."""
+    command = [*options.get("command", SERVE)]
+    command.insert(command.index("--") if "--" in command else len(command), "--background")
     try:
-        reader, writer = await asyncio.open_unix_connection(socket, limit=LINE_LIMIT)
+        # In a session of its own it finishes even if this process ends, so the next one finds the Pi that it began.
+        done = subprocess.run(
+            command,
+            cwd=options.get("cwd"),
+            env=options.get("env"),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            start_new_session=True,
+        )
     except OSError as error:
-        raise ConnectionLost(f"Could not attach to {socket}: {error}") from error
-
-    async def finish() -> str:
-        writer.close()
-        return "The connection to Pi is closed."
-
-    return await _initialized(Client(reader, writer, on_dialog, finish))
+        raise ConnectionLost(f"Could not start {command[0]}: {error}") from error
+    if done.returncode != 0:
+        raise ConnectionLost(_ending(command[0], done.returncode, done.stderr))
+    pi = json.loads(done.stdout)
+    return pi["socket"], pi["pid"]
 
 
-async def _session_of(socket: Path) -> t.Session | None:
-    with contextlib.suppress(ConnectionLost, TimeoutError):
-        async with asyncio.timeout(ANSWER_SEC), await _open(socket, None) as client:
-            return client.info["session"]
-    return None
+async def _join_background(options: StartOptions, on_dialog: DialogHandler | None, tries: int = 2) -> Client:
+    socket, pid = await asyncio.to_thread(_ask_goalctl, options)
+    try:
+        client = await open_socket(socket, on_dialog, options.get("activity", False))
+    except ConnectionLost:
+        if tries == 1:
+            raise
+        # It was just leaving.
+        return await _join_background(options, on_dialog, tries - 1)
+    client.pid = pid
+    return client
 
 
-def _sockets(env: Mapping[str, str]) -> list[Path]:
-    home = env.get("PI_GOALCTL_HOME") or Path(env.get("HOME") or Path.home(), ".pi", "goalctl")
-    return sorted(Path(home, "sockets").glob("*.sock"))
-
-
-def _nearest(sessions: dict[Path, t.Session | None], cwd: StrPath) -> Path:
-    here = Path(cwd).resolve()
-    folders = [here, *here.parents]
-    # A Pi above the repository works on something else.
-    top = next((index for index, folder in enumerate(folders) if (folder / ".git").exists()), 0)
-    for folder in folders[: top + 1]:
-        # A detached run's Pi may serve a socket of its own as well.
-        found = {s["id"]: socket for socket, s in sessions.items() if s and Path(s["cwd"]).resolve() == folder}
-        if len(found) > 1:
-            choices = "\n".join(map(str, found.values()))
-            raise ConnectionLost(f"Several Pis run in {folder}. Choose one by its socket:\n{choices}")
-        if found:
-            return found.popitem()[1]
-    raise ConnectionLost(f"No Pi with a goal socket runs in {here}. Start one with `pi --goal-socket`.")
+async def start(*, on_dialog: DialogHandler | None = None, **options: Unpack[StartOptions]) -> Client:
+    """Starts Pi and connects to it."""
+    if unknown := options.keys() - StartOptions.__optional_keys__:
+        raise TypeError(f"start() has no option {min(unknown)!r}")
+    return await (_join_background(options, on_dialog) if options.get("background") else _start_own(options, on_dialog))
 
 
 async def attach(
-    socket: StrPath | None = None,
-    *,
-    cwd: StrPath = ".",
-    env: Mapping[str, str] = os.environ,
-    on_dialog: DialogHandler | None = None,
+    socket: StrPath | None = None, *, on_dialog: DialogHandler | None = None, **options: Unpack[AttachOptions]
 ) -> Client:
     """Connects to `socket`, or to the one Pi that runs in `cwd` or nearest above it in its repository."""
+    if unknown := options.keys() - AttachOptions.__optional_keys__:
+        raise TypeError(f"attach() has no option {min(unknown)!r}")
     if socket is None:
-        sockets = _sockets(env)
-        socket = _nearest(dict(zip(sockets, await asyncio.gather(*map(_session_of, sockets)), strict=True)), cwd)
-    return await _open(socket, on_dialog)
+        socket = nearest_socket(await running_pis(env=options.get("env", os.environ)), options.get("cwd", "."))
+    return await open_socket(socket, on_dialog, options.get("activity", False))
