@@ -10,7 +10,7 @@ import type { GoalClient } from "./client.ts";
 import { findPackage, packageOf } from "./locate.ts";
 import { ConnectionError, spawnPi } from "./pi-connection.ts";
 import { findExtension } from "./pi-extension.ts";
-import type { StartOptions } from "./start.ts";
+import type { StartOptions } from "./start-options.ts";
 
 /** In an editor built on Electron, this process's program is the editor. */
 const NODE = /^node(js)?$/.test(basename(process.execPath)) ? process.execPath : "node";

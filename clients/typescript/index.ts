@@ -10,4 +10,5 @@ export {
   type PiRecord,
   type PiStreams,
 } from "./pi-connection.ts";
-export { extensionPath, type JoinOptions, join, type StartOptions, start } from "./start.ts";
+export { extensionPath, type JoinOptions, join, start } from "./start.ts";
+export type { StartOptions } from "./start-options.ts";

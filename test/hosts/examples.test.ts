@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { createRequire } from "node:module";
+import { dirname, join, resolve } from "node:path";
 import { approve } from "pi-goalctl/testing";
 import { expect, test } from "vitest";
+import { tidyBackground } from "../support/background.ts";
 import { FINISH, root, runToEnd, testPi, withGoalctl, workspace } from "../support/kit.ts";
 
 const work = ["Not yet.", ...FINISH];
@@ -18,6 +20,7 @@ const example = (name) => root(`examples/${name}`);
 test.each([
   [["node", example("host.js")], /^complete Every criterion/],
   [["node", example("supervise.js")], /^worker 1 completed: "Not yet."\nworker 2 completed: "Finished."\ncomplete\n$/],
+  [["node", example("editor.js")], /^main: write.*done\n/],
   [["sh", "-e", example("serve.sh")], /"id":2,"result":.*"status":"complete"/],
   [["sh", "-e", example("detach.sh")], /in the background[\s\S]*complete \(verified\)[\s\S]*Goal cleared/],
   [["sh", "-e", example("headless.sh")], /^Finished.\n$/],
@@ -26,7 +29,14 @@ test.each([
 ])("%j", async (commandLine, output) => {
   const space = await workspace({ ...PROJECT, settings: { packages: [root()] } });
   symlinkSync(withGoalctl(space)[1], join(space.home, "goalctl"));
+  tidyBackground(space);
   expect(await runToEnd(space, commandLine)).toMatchObject({ code: 0, stdout: expect.stringMatching(output) });
+});
+
+test("CommonJS can require the client", () => {
+  const require = createRequire(import.meta.url);
+  expect(require.resolve("pi-goalctl/client")).toBe(root("dist/client.cjs"));
+  expect(require("pi-goalctl/client").extensionPath).toBe(resolve(root()));
 });
 
 test("attach.js", async () => {

@@ -49,6 +49,13 @@ const script: Script = { nobody: [] };
 console.log(typeof start, typeof startTestPi, new GoalError("stale", "").code, schema.required[0], status, typeof script);
 `;
 
+const COMMONJS_CODE = `
+import { type Goal, GoalError, start } from "pi-goalctl/client";
+// @ts-expect-error: the types are real.
+const status: Goal["status"] = "unheard of";
+console.log(typeof start, new GoalError("stale", "").code, typeof status);
+`;
+
 beforeAll(() => Promise.all(PIS.map((pi) => project(pi.version, `${packageOf(pi)}@${pi.version}`))), 300_000);
 afterAll(() => rmSync(base, { recursive: true, force: true }));
 
@@ -88,28 +95,26 @@ describe.each(Object.keys(WAYS))("from a %s", (way) => {
   });
 });
 
+test("a CommonJS extension requires the client, with its types", async () => {
+  const folder = join(base, "tarball");
+  writeFileSync(join(folder, "extension.cts"), COMMONJS_CODE);
+  const options = "--strict --module node16 --target es2022 --types node extension.cts".split(" ");
+  await sh(folder, root("node_modules/.bin/tsc"), ...options);
+  expect(await sh(folder, process.execPath, "extension.cjs")).toBe("function -32004 string\n");
+});
+
 test("the package holds only what users need", () => {
   expect(readdirSync(join(base, "tarball/node_modules/pi-goalctl")).join(" ")).toBe(
     "CHANGELOG.md LICENSE README.md bin clients dist docs package.json schema skills src",
   );
 });
 
-test("the Python client installs with pip from its folder", async () => {
+test("the Python client builds as a wheel, which installs", async () => {
   cpSync(root("clients/python"), join(base, "python"), { recursive: true });
-  await sh(
-    base,
-    "python3",
-    "-m",
-    "pip",
-    "install",
-    "--no-index",
-    "--no-build-isolation",
-    "--target",
-    "site",
-    "./python",
-  );
-  expect(await sh(join(base, "site"), "python3", "-c", "import pi_goalctl; print(pi_goalctl.start.__name__)")).toBe(
-    "start\n",
-  );
+  const pip = (words) => sh(base, "python3", "-m", "pip", ...words.split(" "));
+  await pip("wheel --no-index --no-build-isolation --wheel-dir wheels ./python");
+  await pip("install --no-index --find-links wheels --target site pi-goalctl");
+  const code = "from pi_goalctl import blocking, start; print(start.__name__, blocking.Client.log.__name__)";
+  expect(await sh(join(base, "site"), "python3", "-c", code)).toBe("start log\n");
   expect(readdirSync(join(base, "site/pi_goalctl"))).toContain("py.typed");
 });
