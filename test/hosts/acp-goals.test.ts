@@ -1,7 +1,7 @@
 import { approve, hang, report, write } from "pi-goalctl/testing";
 import { describe, expect, it } from "vitest";
-import { choose, editor, shown } from "../support/acp.ts";
-import { FINISH, fixture, has, PIS, root, runToEnd, withGoalctl, workspace } from "../support/kit.ts";
+import { choose, editor, IMAGE, seeImages, shown } from "../support/acp.ts";
+import { FINISH, fixture, has, latch, PIS, root, runToEnd, withGoalctl, workspace } from "../support/kit.ts";
 
 const CHECKS = '--check "test -f half" --check "test -f done"';
 const statuses = ({ entries }) => entries.map(({ status }) => status);
@@ -43,10 +43,15 @@ describe.each(PIS)("a goal over ACP on Pi $version", (pi) => {
 
     const turn = await session.prompt('/goal Make the file --worker --check "test -f done" --criterion "It is tidy"');
     expect(turn.text).toContain("complete (verified)");
-    expect(turn.calls.map(({ title }) => title)).toEqual(
-      expect.arrayContaining([expect.stringMatching(/^worker/i), expect.stringContaining("Allow this write?")]),
-    );
-    expect(turn.calls.filter(({ status }) => !["completed", "failed"].includes(status))).toEqual([]);
+    expect(turn.calls.map(({ title, status }) => `${title}: ${status}`).sort()).toEqual([
+      "Allow this write?: completed",
+      "Baseline: test -f done: failed",
+      "Check: test -f done: completed",
+      "Evaluator, attempt 1: completed",
+      "Evaluator, attempt 1: submit_verdict: completed",
+      "Worker, attempt 1: completed",
+      "Worker, attempt 1: write done: completed",
+    ]);
     expect(turn.last("usage_update").cost.amount).toBeCloseTo(space.model.requests.length * 120e-6, 9);
     await first.quit();
 
@@ -83,6 +88,57 @@ it("sets, pauses, resumes and clears a goal through the goal extension", async (
   await act("clear");
   await becomes(null);
   expect(session.now().last("plan").entries).toEqual([]);
+});
+
+it("shows workers as subagents that can be stopped, takes their dialogs down, and gives them images", async () => {
+  const worker = [{ ...write("done", ""), text: "Writing." }, ...FINISH];
+  const space = await workspace({ script: { worker, evaluator: approve } });
+  seeImages(space);
+  const agent = await editor(space, { capabilities: { subagents: {} }, args: ["--", "-e", fixture("ask-first")] });
+  const session = await agent.newSession();
+  const withdrawn = latch();
+  agent.onPermission = async (_, signal) => {
+    signal.addEventListener("abort", withdrawn.open);
+    await agent.sessionOf(session.now().last("subagent_update").sessionId).cancel();
+    return withdrawn.then(() => ({ outcome: { outcome: "cancelled" } }));
+  };
+
+  const stopped = await session.prompt('/goal Make the file --worker --check "test -f done"');
+  await withdrawn;
+  expect(stopped.text).toContain("paused (worker_stopped)");
+  expect(stopped.all("subagent_update")).toMatchObject([
+    { title: "Worker, attempt 1", cwd: space.cwd, state: { state: "running" } },
+    { state: { state: "idle", stopReason: "cancelled" } },
+  ]);
+  const inside = agent.sessionOf(stopped.last("subagent_update").sessionId).now();
+  expect(inside).toMatchObject({ text: "Writing.", calls: [{ title: "write done", status: "failed" }] });
+
+  agent.onPermission = choose("Yes");
+  await session.prompt("/goal steer Like this", IMAGE);
+  const finished = await session.prompt("/goal resume");
+  expect(finished.text).toContain("complete (verified)");
+  expect(finished.all("subagent_update").flatMap(({ title }) => title ?? [])).toEqual([
+    expect.stringMatching(/^Worker/),
+    expect.stringMatching(/^Evaluator/),
+  ]);
+  expect(JSON.stringify(space.model.of("worker").at(-1).body)).toContain("data:image/png;base64,");
+});
+
+it("plans a backlog's tasks, and ticks each as it lands", async () => {
+  const userStories = ["First", "Second"].map((title, id) => ({ id: `s${id}`, title, passes: false }));
+  const files = { "prd.json": JSON.stringify({ branchName: "work", userStories }) };
+  const worker = [write("a", ""), "Done.", write("b", ""), "Done."];
+  const space = await workspace({ git: true, files, script: { worker, evaluator: approve } });
+  const session = await (await editor(space)).newSession();
+  space.write(
+    "../goal.json",
+    JSON.stringify({ objective: "Both", mode: "backlog", criteria: [{ text: "Fine", check: "true" }] }),
+  );
+
+  const turn = await session.prompt("/goal --file ../goal.json");
+  expect(turn.last("plan").entries.map(({ content }) => content)).toEqual(["First", "Second", "Fine"]);
+  expect(turn.all("plan").map(statuses)).toContainEqual(["completed", "in_progress", "pending"]);
+  expect(statuses(turn.last("plan"))).toEqual(["completed", "completed", "completed"]);
 });
 
 const isNodeTooOld =

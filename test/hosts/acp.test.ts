@@ -1,9 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { bash, call, cut, hang, httpError, write } from "pi-goalctl/testing";
 import { describe, expect, it } from "vitest";
-import { choose, editor, faultsIn } from "../support/acp.ts";
+import { changeModels, choose, editor, faultsIn, IMAGE, seeImages } from "../support/acp.ts";
 import {
   CURRENT,
   eventually,
@@ -18,34 +18,25 @@ import {
   workspace,
 } from "../support/kit.ts";
 
-const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 const WITH_COMMANDS = ["--", "-e", fixture("editor-commands")];
 /** The stream's last event is given as the provider would send it, since the script has no thoughts. */
 const thinking = (thought) => ({
   streamError: { choices: [{ index: 0, delta: { reasoning_content: thought }, finish_reason: "stop" }] },
 });
 
-function changeModels(space, change) {
-  const file = join(space.agentDir, "models.json");
-  const config = JSON.parse(readFileSync(file, "utf8"));
-  change(config.providers);
-  writeFileSync(file, JSON.stringify(config));
-}
-
 describe.each(PIS)("goalctl acp on Pi $version", (pi) => {
   it("chats with thoughts, images, tool calls and diffs, and loads it all again", async () => {
     const edit = call("edit", { path: "a.txt", edits: [{ oldText: "two", newText: "three" }] });
     const main = [write("a.txt", "two\n"), edit, bash("echo oops; exit 3"), "Changed.", thinking("Hm."), "Again."];
     const space = await workspace({ pi, files: { "a.txt": "one\n" }, script: { main } });
-    changeModels(space, ({ scripted }) =>
-      Object.assign(scripted.models[0], { input: ["text", "image"], reasoning: true }),
-    );
+    seeImages(space);
+    changeModels(space, ({ scripted }) => Object.assign(scripted.models[0], { reasoning: true }));
     const first = await editor(space);
     const session = await first.newSession();
     const path = join(space.cwd, "a.txt");
 
     const selection = { type: "resource", resource: { uri: `${pathToFileURL(path)}#L1`, text: "unsaved words" } };
-    const turn = await session.prompt("Change", selection, { type: "image", data: PIXEL, mimeType: "image/png" });
+    const turn = await session.prompt("Change", selection, IMAGE);
     expect(turn).toMatchObject({ stopReason: "end_turn", text: "Changed." });
     expect(turn.calls).toMatchObject([
       {

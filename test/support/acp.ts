@@ -1,6 +1,7 @@
 // An editor on the SDK's client, with `goalctl acp` as its agent. All that the agent writes is checked against ACP's schema.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { client, ndJsonStream } from "@agentclientprotocol/sdk";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished } from "vitest";
@@ -129,3 +130,16 @@ export const choose =
   ({ options }) => ({
     outcome: { outcome: "selected", optionId: options.find(({ name }) => name === wanted).optionId },
   });
+
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+export const IMAGE = { type: "image", data: PIXEL, mimeType: "image/png" };
+
+export function changeModels(space, change) {
+  const file = join(space.agentDir, "models.json");
+  const config = JSON.parse(readFileSync(file, "utf8"));
+  change(config.providers);
+  writeFileSync(file, JSON.stringify(config));
+}
+
+export const seeImages = (space) =>
+  changeModels(space, ({ scripted }) => Object.assign(scripted.models[0], { input: ["text", "image"] }));

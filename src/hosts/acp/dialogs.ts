@@ -51,14 +51,13 @@ export class Dialogs {
     this.#withdrawal = new AbortController();
   }
 
-  async ask(dialog: Dialog, withdrawn?: AbortSignal): Promise<DialogAnswer | undefined> {
+  async ask(dialog: Dialog, withdrawn: AbortSignal): Promise<DialogAnswer | undefined> {
     const { sessionId, capabilities } = this.#editor;
     if (!sessionId) {
       this.#editor.say(`Declined, since it was asked before the session was open: ${dialog.title}`);
       return undefined;
     }
-    const timeout = dialog.timeout ? AbortSignal.timeout(Math.ceil(dialog.timeout)) : undefined;
-    const signal = AbortSignal.any([this.#withdrawal.signal, withdrawn, timeout].filter((one) => one !== undefined));
+    const signal = AbortSignal.any([this.#withdrawal.signal, withdrawn]);
     if (dialog.method === "confirm" || dialog.method === "select") return this.#choose(sessionId, dialog, signal);
     if (capabilities.elicitation?.form) return unlessWithdrawn(this.#fillIn(sessionId, dialog, signal), signal);
     return this.#inTurn(() => (signal.aborted ? undefined : this.#askInChat(dialog, signal)));

@@ -1,7 +1,8 @@
 // One Pi process, shown in the editor for as long as it lives.
 import { RequestError, type SessionConfigOption, type StopReason } from "@agentclientprotocol/sdk";
 import type { GoalClient, Notification } from "../../../clients/typescript/index.ts";
-import type { Goal } from "../../protocol/types.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import type { Goal, Image } from "../../protocol/types.ts";
 import { advertised, type Command, commandIn, commandsOf } from "./commands.ts";
 import { configOptions } from "./config-options.ts";
 import type { Prompt } from "./content.ts";
@@ -32,7 +33,7 @@ export class RunningPi {
   constructor(editor: Editor, client: GoalClient) {
     this.client = client;
     this.goal = new GoalView(editor);
-    this.work = new WorkView(editor);
+    this.work = new WorkView(editor, client.info.session.cwd);
     this.#editor = editor;
     this.#transcript = new Transcript(editor, client.info.session.cwd);
     this.#usage = new UsageView(editor, client);
@@ -96,8 +97,9 @@ export class RunningPi {
     if (cancelled.aborted) return "cancelled";
     if (this.#idleness.runs === before.runs && !wasWorking)
       this.#idleness.expectRun(disposition === "started" ? STARTED_RUN_MS : POSSIBLE_RUN_MS);
-    // A command such as `/goal status` does not wait for work that was going on already.
     const startedGoal = (): boolean => this.goal.starts > before.starts;
+    if (isImmediate) await this.#passOnImages(prompt, startedGoal() || /^\/goal\s+steer\s/.test(prompt.typed));
+    // A command such as `/goal status` does not wait for work that was going on already.
     if (!isImmediate || !wasWorking || startedGoal()) await this.settled(startedGoal);
     if (isImmediate && this.#editor.shown === before.shown) this.#editor.say(`/${command.name} is done.`);
     // A goal says itself why it has stopped.
@@ -140,6 +142,17 @@ export class RunningPi {
     return accepted?.disposition;
   }
 
+  /** Pi gives a command only its text. */
+  async #passOnImages({ images }: Prompt, areForGoal: boolean): Promise<void> {
+    if (images.length === 0) return;
+    const leaveOut = (why: unknown): void => this.#editor.say(`The images were left out. ${messageOf(why)}`);
+    if (!areForGoal) return leaveOut("This command takes none.");
+    // The controller checks their type.
+    await this.client
+      .steer({ message: "These images go with what I asked for.", images: images as Image[] })
+      .catch(leaveOut);
+  }
+
   #stopReason(): StopReason {
     const { stopReason, errorMessage } = this.#transcript.lastReply ?? {};
     if (stopReason === "error")
@@ -150,12 +163,14 @@ export class RunningPi {
   #onNotification({ method, params }: Notification): void {
     if (method === "goal/updated" || method === "session/changed") this.#goalChanged(params.goal);
     else if (method === "goal/progress") this.#usage.noteGoal(params.goalId, params.usage);
+    else if (method === "goal/activity") this.work.show(params);
     else if (method === "subagent:started") this.work.workerStarted(params.worker);
     else if (method === "subagent:complete") this.work.workerEnded(params.worker);
   }
 
   #goalChanged(goal: Goal | null): void {
     if (goal) this.#usage.noteGoal(goal.id, goal.usage);
+    this.work.goalChanged(goal);
     this.goal.change(goal);
   }
 }

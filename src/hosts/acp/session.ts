@@ -179,10 +179,9 @@ export class Session {
       const file = this.#pi?.client.info.session.file ?? this.#options.file;
       const client = await startPi(
         { ...this.#options, file },
-        (dialog) => this.#dialogs.ask(dialog),
+        (dialog, { signal }) => this.#dialogs.ask(dialog, signal),
         this.#closing.signal,
       ).catch((error: unknown) => Promise.reject(lacksCredentials(error) ? signInRequired() : error));
-      void client.closed.then(() => this.#dialogs.withdrawAll());
       this.#pi = new RunningPi(this.#editor, client);
       await this.#pi.load();
       if ((await availableModels(client.pi)).length > 0) return this.#pi;

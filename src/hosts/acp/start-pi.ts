@@ -61,6 +61,7 @@ export async function startPi(
       cwd,
       env: { ...process.env, [MCP_FILE]: mcpFile },
       detached: true,
+      activity: true,
       onDialog,
       signal,
     });

@@ -7,7 +7,7 @@ import { blocksOf, type PiContent } from "./content.ts";
 import type { Editor } from "./editor.ts";
 import { pathIn } from "./pi-extension.ts";
 
-const TITLE_CHARS = 200;
+export const TITLE_CHARS = 200;
 const KINDS = new Map<string, ToolKind>([
   ["read", "read"],
   ["edit", "edit"],
@@ -114,7 +114,7 @@ export class ToolCalls {
   }
 
   /** For work that was cut off, so that nothing goes on spinning. */
-  failAll(keyPrefix = ""): void {
-    for (const key of [...this.#open.keys()]) if (key.startsWith(keyPrefix)) this.end(key, false);
+  failAll(): void {
+    for (const key of this.#open.keys()) this.end(key, false);
   }
 }
