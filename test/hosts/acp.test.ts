@@ -146,6 +146,7 @@ describe.each(PIS)("goalctl acp on Pi $version", (pi) => {
 
     const said = async (text) => (await session.prompt(text)).text;
     expect(await said("/goal status")).toBe("No goal.");
+    expect((await session.prompt("Sharing the project's rules", "/goal status")).text).toBe("No goal.");
     expect(await said("/silent")).toBe("/silent is done.");
     expect(await said("/broken")).toContain("It broke.");
     expect(await said("/relay this")).toContain("Relayed: this");

@@ -62,32 +62,45 @@ export interface Prompt {
   images: Image[];
 }
 
-export function promptOf(blocks: ContentBlock[]): Prompt {
-  const prompt: Prompt = { typed: "", attached: "", images: [] };
-  for (const block of blocks) {
-    const type = (words: string): void => {
-      prompt.typed += /\S$/.test(prompt.typed) && /^\S/.test(words) ? ` ${words}` : words;
-    };
-    if (block.type === "audio") throw RequestError.invalidParams(undefined, "Pi takes no audio.");
-    if (block.type === "text") type(block.text);
-    else if (block.type === "resource_link") type(placeOf(block.uri));
-    else if (block.type === "image") prompt.images.push({ type: "image", data: block.data, mimeType: block.mimeType });
-    else {
-      const { resource } = block;
-      const place = placeOf(resource.uri);
-      type(place);
-      if ("text" in resource) prompt.attached += `\n\n<file name=${JSON.stringify(place)}>\n${resource.text}\n</file>`;
-      else if (resource.mimeType?.startsWith("image/"))
-        prompt.images.push({ type: "image", data: resource.blob, mimeType: resource.mimeType });
-    }
+/** A mention continues the text around it. Two texts in a row are separate passages. */
+function passagesOf(blocks: ContentBlock[]): string[] {
+  const passages = [""];
+  for (const [index, block] of blocks.entries()) {
+    if (block.type === "text" && blocks[index - 1]?.type === "text") passages.push("");
+    const uri = block.type === "resource" ? block.resource.uri : block.type === "resource_link" ? block.uri : "";
+    const [before, words] = [passages.pop() ?? "", block.type === "text" ? block.text : placeOf(uri)];
+    passages.push(/\S$/.test(before) && /^\S/.test(words) ? `${before} ${words}` : before + words);
   }
-  if (!prompt.typed.trim() && prompt.images.length === 0)
-    throw RequestError.invalidParams(undefined, "The prompt is empty.");
-  return { ...prompt, typed: prompt.typed.trim() };
+  return passages.map((passage) => passage.trim()).filter(Boolean);
+}
+
+function imagesIn(block: ContentBlock): Image[] {
+  if (block.type === "image") return [{ type: "image", data: block.data, mimeType: block.mimeType }];
+  if (block.type !== "resource" || !("blob" in block.resource)) return [];
+  const { blob, mimeType } = block.resource;
+  return mimeType?.startsWith("image/") ? [{ type: "image", data: blob, mimeType }] : [];
+}
+
+function filesIn(block: ContentBlock): string[] {
+  if (block.type !== "resource" || !("text" in block.resource)) return [];
+  return [`<file name=${JSON.stringify(placeOf(block.resource.uri))}>\n${block.resource.text}\n</file>`];
+}
+
+export function promptOf(blocks: ContentBlock[]): Prompt {
+  if (blocks.some(({ type }) => type === "audio")) throw RequestError.invalidParams(undefined, "Pi takes no audio.");
+  const passages = passagesOf(blocks);
+  const images = blocks.flatMap(imagesIn);
+  if (passages.length + images.length === 0) throw RequestError.invalidParams(undefined, "The prompt is empty.");
+  // CodeCompanion puts context, such as the project's rules, in passages before or after the person's own.
+  const command = [passages[0], passages.at(-1)].find((passage) => passage?.startsWith("/"));
+  const context = command ? passages.filter((passage) => passage !== command) : [];
+  const attached = [...context, ...blocks.flatMap(filesIn)].map((text) => `\n\n${text}`).join("");
+  return { typed: command ?? passages.join("\n\n"), attached, images };
 }
 
 /** Editors render Markdown. Plain text keeps its lines and its marks in it. */
 export function asMarkdown(text: string): string {
   const trimmed = text.trimEnd();
-  return trimmed.includes("\n") ? fenced(trimmed) : trimmed.replace(/[\\`*[<]|(?<!\w)_/g, "\\$&");
+  if (trimmed.includes("\n")) return fenced(trimmed);
+  return trimmed.replace(/(`[^`]+`(?!`))|[\\`*[<]|(?<!\w)_/g, (mark, code) => code ?? `\\${mark}`);
 }

@@ -5,7 +5,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import type { Goal, Image } from "../../protocol/types.ts";
 import { advertised, type Command, commandIn, commandsOf } from "./commands.ts";
 import { configOptions } from "./config-options.ts";
-import type { Prompt } from "./content.ts";
+import type { PiMessage, Prompt } from "./content.ts";
 import type { Editor } from "./editor.ts";
 import { GoalView } from "./goal-view.ts";
 import { Idleness } from "./idleness.ts";
@@ -18,6 +18,11 @@ import { WorkView } from "./work-view.ts";
 /** How long a run is waited for that Pi says it has started, and one that a command may have set off. */
 const STARTED_RUN_MS = 2000;
 const POSSIBLE_RUN_MS = 150;
+
+function stopReasonOf({ stopReason, errorMessage = "The request failed." }: Partial<PiMessage> = {}): StopReason {
+  if (stopReason === "error") throw new RequestError(RequestError.internalError().code, errorMessage);
+  return stopReason === "length" ? "max_tokens" : "end_turn";
+}
 
 export class RunningPi {
   readonly client: GoalClient;
@@ -89,21 +94,26 @@ export class RunningPi {
     const command = commandIn(this.commands, prompt.typed);
     const isImmediate = command?.source === "extension" || command?.source === "host";
     const wasWorking = this.goal.isActive || this.#idleness.isBusy;
-    const before = { shown: this.#editor.shown, starts: this.goal.starts, runs: this.#idleness.runs };
-    this.#transcript.lastReply = undefined;
+    const joinsGoal = this.goal.isActive && this.goal.goal?.mode === "solo";
+    const [shown, starts, runs] = [this.#editor.shown, this.goal.starts, this.#idleness.runs];
+    const earlierReply = this.#transcript.lastReply;
+    const startedGoal = (): boolean => this.goal.starts > starts;
 
     const disposition = await this.#send(prompt, command);
-    // An abort does nothing to a run that had not begun.
     if (cancelled.aborted) return "cancelled";
-    if (this.#idleness.runs === before.runs && !wasWorking)
-      this.#idleness.expectRun(disposition === "started" ? STARTED_RUN_MS : POSSIBLE_RUN_MS);
-    const startedGoal = (): boolean => this.goal.starts > before.starts;
     if (isImmediate) await this.#passOnImages(prompt, startedGoal() || /^\/goal\s+steer\s/.test(prompt.typed));
     // A command such as `/goal status` does not wait for work that was going on already.
-    if (!isImmediate || !wasWorking || startedGoal()) await this.settled(startedGoal);
-    if (isImmediate && this.#editor.shown === before.shown) this.#editor.say(`/${command.name} is done.`);
-    // A goal says itself why it has stopped.
-    return startedGoal() || wasWorking ? "end_turn" : this.#stopReason();
+    const waits = !isImmediate || !wasWorking || startedGoal();
+    if (waits) {
+      if (this.#idleness.runs === runs)
+        this.#idleness.expectRun(disposition === "started" ? STARTED_RUN_MS : POSSIBLE_RUN_MS);
+      await this.settled(startedGoal);
+    }
+    if (isImmediate && this.#editor.shown === shown && !cancelled.aborted)
+      this.#editor.say(`/${command.name} is done.`);
+    const reply = this.#transcript.lastReply;
+    // A goal deals with its own failed replies.
+    return waits && !startedGoal() && !joinsGoal && reply !== earlierReply ? stopReasonOf(reply) : "end_turn";
   }
 
   /** Resolves once Pi is idle and, if `awaitsGoal` holds by then, the goal has stopped. */
@@ -151,13 +161,6 @@ export class RunningPi {
     await this.client
       .steer({ message: "These images go with what I asked for.", images: images as Image[] })
       .catch(leaveOut);
-  }
-
-  #stopReason(): StopReason {
-    const { stopReason, errorMessage } = this.#transcript.lastReply ?? {};
-    if (stopReason === "error")
-      throw new RequestError(RequestError.internalError().code, errorMessage ?? "The request failed.");
-    return stopReason === "length" ? "max_tokens" : "end_turn";
   }
 
   #onNotification({ method, params }: Notification): void {

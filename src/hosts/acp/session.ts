@@ -40,7 +40,8 @@ export class Session {
   /** Aborted by a cancel, and then replaced. */
   #work = new AbortController();
   #cancelling: Promise<unknown> = Promise.resolve();
-  #prompts = 0;
+  /** Counts the prompts, and the requests of the goal extension. */
+  #orders = 0;
   /** The work of a prompt that ended so that the person could answer a question. */
   #suspended: Promise<StopReason> | undefined;
 
@@ -75,6 +76,7 @@ export class Session {
   }
 
   async control(control: Control): Promise<object> {
+    this.#orders++;
     await controlGoal((await this.#running()).client, control);
     return {};
   }
@@ -156,13 +158,13 @@ export class Session {
   }
 
   async #run(pi: RunningPi, prompt: Prompt, cancelled: AbortSignal): Promise<StopReason> {
-    const number = ++this.#prompts;
+    const number = ++this.#orders;
     if (!this.#hasTitle)
       this.#editor.send({ sessionUpdate: "session_info_update", title: oneLine(prompt.typed, TITLE_CHARS) });
     this.#hasTitle = true;
     const stopReason = await pi.run(prompt, cancelled);
     // Pi took the prompt only after the cancel, which so found nothing to stop.
-    if (stopReason === "cancelled" && number === this.#prompts) this.#interrupt();
+    if (stopReason === "cancelled" && number === this.#orders) this.#interrupt();
     return stopReason;
   }
 
