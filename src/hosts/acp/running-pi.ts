@@ -1,8 +1,7 @@
 // One Pi process, shown in the editor for as long as it lives.
 import { RequestError, type SessionConfigOption, type StopReason } from "@agentclientprotocol/sdk";
 import type { GoalClient, Notification } from "../../../clients/typescript/index.ts";
-import { messageOf } from "../../protocol/errors.ts";
-import type { Goal, Image } from "../../protocol/types.ts";
+import type { Goal } from "../../protocol/types.ts";
 import { advertised, type Command, commandIn, commandsOf } from "./commands.ts";
 import { configOptions } from "./config-options.ts";
 import type { PiMessage, Prompt } from "./content.ts";
@@ -101,7 +100,6 @@ export class RunningPi {
 
     const disposition = await this.#send(prompt, command);
     if (cancelled.aborted) return "cancelled";
-    if (isImmediate) await this.#passOnImages(prompt, startedGoal() || /^\/goal\s+steer\s/.test(prompt.typed));
     // A command such as `/goal status` does not wait for work that was going on already.
     const waits = !isImmediate || !wasWorking || startedGoal();
     if (waits) {
@@ -150,17 +148,6 @@ export class RunningPi {
       ...(images.length > 0 && { images }),
     });
     return accepted?.disposition;
-  }
-
-  /** Pi gives a command only its text. */
-  async #passOnImages({ images }: Prompt, areForGoal: boolean): Promise<void> {
-    if (images.length === 0) return;
-    const leaveOut = (why: unknown): void => this.#editor.say(`The images were left out. ${messageOf(why)}`);
-    if (!areForGoal) return leaveOut("This command takes none.");
-    // The controller checks their type.
-    await this.client
-      .steer({ message: "These images go with what I asked for.", images: images as Image[] })
-      .catch(leaveOut);
   }
 
   #onNotification({ method, params }: Notification): void {
