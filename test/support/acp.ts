@@ -54,6 +54,7 @@ export async function editor(space, { capabilities = {}, args = [] } = {}) {
   const [messages, faults, methods, changes] = [[], [], new Map(), new Condition()];
   const input = new ReadableStream({
     start(lines) {
+      void done.then(({ stderr }) => lines.error(new Error(`The agent has exited. ${stderr}`)));
       readLines(child.stdout, (line) => {
         const message = JSON.parse(line);
         faults.push(...faultsIn(message, methods.get(message.id)));
