@@ -1,7 +1,7 @@
 // The goal in the editor: its plan, its state for the goal extension, and what is said when it stops.
 import type { PlanEntry } from "@agentclientprotocol/sdk";
 import { Condition } from "../../async/condition.ts";
-import type { Goal, ReasonCode } from "../../protocol/types.ts";
+import type { Goal, ReasonCode, Stage } from "../../protocol/types.ts";
 import { criterionLines, describeGoal, stateOf } from "../../text/describe.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Editor } from "./editor.ts";
@@ -13,14 +13,8 @@ const TO_GO_ON: Partial<Record<ReasonCode, string>> = {
   cost: "`/goal resume --cost DOLLARS` goes on.",
   tokens: "`/goal resume --tokens COUNT` goes on.",
   deadline: "`/goal resume --for TIME` goes on.",
-  needs_input: "Answer here, and the goal goes on.",
+  needs_input: "Answer here, or go on with `/goal resume`.",
 };
-
-interface Step {
-  title: string;
-  state: string;
-  tasks?: Step[];
-}
 
 function entry(text: string, isDone: boolean, isActive: boolean): PlanEntry {
   const status = isDone ? "completed" : isActive ? "in_progress" : "pending";
@@ -31,7 +25,7 @@ function entry(text: string, isDone: boolean, isActive: boolean): PlanEntry {
 export function planOf(goal: Goal | null): PlanEntry[] {
   if (!goal) return [];
   const isActive = goal.status === "active";
-  const stepEntries = ({ title, state, tasks = [] }: Step): PlanEntry[] => {
+  const stepEntries = ({ title, state, tasks = [] }: Stage): PlanEntry[] => {
     const label = state === "skipped" || state === "blocked" ? `(${state}) ${title}` : title;
     const own = entry(label, state === "complete" || state === "skipped", isActive && state === "active");
     return [own, ...tasks.flatMap(stepEntries)];
