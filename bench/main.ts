@@ -9,6 +9,7 @@ import { table } from "./measure.ts";
 import { scaleByWay, scaleOfRuns } from "./scale.ts";
 import { sizes } from "./sizes.ts";
 import { snapshotCosts } from "./snapshots.ts";
+import { manyTasks, parallelTasks } from "./tasks.ts";
 import { measureTiming, TIMINGS } from "./timing.ts";
 import { worktreeCosts } from "./worktrees.ts";
 
@@ -25,6 +26,8 @@ const ROWS = new Map<string, Part>([
   ["snapshots", snapshotCosts],
   ["worktrees", worktreeCosts],
   ["list", listing],
+  ["parallel", parallelTasks],
+  ["tasks", manyTasks],
 ]);
 /** These print tables of their own. */
 const TABLES = new Map<string, Part>([

@@ -17,6 +17,7 @@ import {
 } from "../src/testing/index.ts";
 import { ENDLESS, forAttempts, ms, row, table, timed } from "./measure.ts";
 import { killsInAccepts, killsInRollbacks } from "./soak-files.ts";
+import { killsInLandings } from "./soak-tasks.ts";
 
 const TIME_LIMIT_MS = 45 * 60_000;
 const SEED = 20270102;
@@ -213,6 +214,7 @@ const PARTS: Record<string, (pi: InstalledPi) => Promise<string>> = {
   "kills-worker": (pi) => kills(pi, "worker"),
   "kills-rollback": killsInRollbacks,
   "kills-accept": killsInAccepts,
+  "kills-landing": killsInLandings,
   requests,
   "long-goal": longGoal,
   crowd,

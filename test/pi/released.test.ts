@@ -67,6 +67,24 @@ describe.each(PIS)("what release 0.1.0 stored, on Pi $version", (pi) => {
     expect(space.git("log", "--format=%s", "work")).toBe("B: Second\nA: First\nStart");
   });
 
+  test("a half-done story goes on from its files", async () => {
+    const worker = [bash("cp draft done"), "Done."];
+    const { space, client, readAgain } = await open("story-half-done", { worker, evaluator: approve });
+    await client.resume();
+    expect(stages(await readAgain())).toEqual(["A complete"]);
+    expect([space.git("show", "work:done"), space.git("log", "--format=%s")]).toEqual(["half", "A: First\nStart"]);
+    expect(space.read("draft")).toBe("half\n");
+  });
+
+  test("a team keeps the task that it had merged, and the work of the one that it had not", async () => {
+    const worker = [bash("cat a draft > done"), "Done."];
+    const { space, client, readAgain } = await open("team-midway", { worker, evaluator: approve });
+    await client.resume();
+    const { status, outcome } = await readAgain();
+    expect([status, space.git("show", `${outcome.commit}:done`)]).toEqual(["complete", "a\nhalf"]);
+    expect(space.git("log", "--format=%s", outcome.commit)).toBe("b: Write done\na: Write a\nStart");
+  });
+
   test("a pipeline verifies first, and goes on from its plan", async () => {
     const script = { worker: FINISH, evaluator: approve, reviewer: approve };
     const { space, client, readAgain } = await open("pipeline-midway", script);

@@ -84,7 +84,7 @@ test.each([
 test("a goal file from Windows is read, and a faulty one is refused with the place and the cause", () => {
   const read = (bytes) => parseJsonFile("GoalFile", "g.json", decodeJsonFile("g.json", Buffer.from(bytes)));
   expect(read('\ufeff{\r\n"objective": "é"\r\n}')).toEqual({ objective: "é" });
-  expect(() => read('{\n  "objective": "x",\n}')).toThrow(/^g.json:3:1: not valid JSON/);
+  expect(() => read('{\n  "objective": "x"\n  "mode"')).toThrow(/^g.json:3:3: not valid JSON/);
   expect(() => read('{\n  "objective": "x",\n  "limits": { "costUsd": "5" }\n}')).toThrow(
     "g.json:3:26: /limits/costUsd: must be of type number or null",
   );

@@ -11,7 +11,7 @@ import type { RequestContext } from "../engine.ts";
 import { closingCriteria } from "../modes/tasks/backlog.ts";
 import { fileNameOf } from "../modes/tasks/backlog-list.ts";
 import { markIn, ownFiles } from "../modes/tasks/backlog-marks.ts";
-import type { AcceptableWork, Accepted, ReadyAccept } from "../ports/worktrees.ts";
+import type { AcceptableWork, Accepted, AcceptPlan, ReadyAccept } from "../ports/worktrees.ts";
 import { setupCommands } from "../verification/baseline.ts";
 import { repeatableChecks } from "../verification/checks.ts";
 import { listOf } from "../verification/signals/signal.ts";
@@ -82,10 +82,21 @@ async function assertChecksPass(context: RequestContext, goal: GoalState, merged
   }
 }
 
+/** The user's edits to a backlog's own files never stand in the way. Their version stays, and gets its marks afterwards. */
+async function planFor(context: RequestContext, goal: GoalState, work: AcceptableWork): Promise<AcceptPlan> {
+  const { worktrees, snapshots } = context.ports;
+  const home = homeOf(context, goal);
+  const plan = await worktrees.planAccept(home, work);
+  const own = plan.kind === "conflict" ? ownFiles(context, goal).filter((path) => plan.paths.includes(path)) : [];
+  if (own.length === 0) return plan;
+  const tree = await snapshots.overlay(home, work.tree, work.startTree, own);
+  return worktrees.planAccept(home, { ...work, tree, commit: undefined });
+}
+
 async function bring(context: RequestContext, goal: GoalState, unverified = false): Promise<Accepted> {
   const { worktrees } = context.ports;
   const home = homeOf(context, goal);
-  const plan = await worktrees.planAccept(home, await workToAccept(context, goal));
+  const plan = await planFor(context, goal, await workToAccept(context, goal));
   if (plan.kind === "conflict") {
     const branch = goal.queue && isBehind(goal.queue) ? landingBranch(goal) : goal.workspace?.branch;
     throw refusal(

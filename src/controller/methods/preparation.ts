@@ -10,6 +10,7 @@ import { orElse } from "../failures.ts";
 import { modeOf } from "../modes/index.ts";
 import type { OnFailure, Opening } from "../modes/mode.ts";
 import { protect, protectionAtResume } from "../verification/protection.ts";
+import { surveyAtResume } from "../verification/signals/user-edits.ts";
 import { filesOf } from "../work/places.ts";
 import { firstTrees, treesNoted, treesOf, userEditEvents, withUserEdits } from "../work/trees.ts";
 import { baseNamed, makeWorktree, reopenWorktree } from "../work/worktree.ts";
@@ -120,6 +121,8 @@ export async function prepareToResume(
     (stopped) => reopenWorktree(context, stopped),
     (placed) => mode.resume?.(context, placed, onFailure),
     (ready) => followFiles(context, ready),
+    // Each task gets a new record of its dependencies with its tree.
+    (followed) => (worksInTasks(followed) ? undefined : surveyAtResume(context, followed)),
     (recorded) => protectionAtResume(context, recorded),
   );
 }

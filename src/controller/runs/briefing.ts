@@ -24,12 +24,15 @@ function evidenceOf({ evidence, log }: Finding, room: number): string {
   return fenced("evidence", truncate(evidence, room, 0.3)) + (isCut && log ? `\nThe whole output: ${log}` : "");
 }
 
-/** What a model that is new to the goal must know of the files that it starts from. */
-function startingPoint({ trees, baseline, verdict, spec }: GoalState): Message | undefined {
+const gistOf = ({ id, state, evidence }: Finding): string => `${id} ${state} ${withoutTimings(evidence)}`;
+
+/** What a model that is new to the goal must know of the files that it starts from. `told` gets what it hears in full. */
+function startingPoint({ trees, baseline, verdict, spec }: GoalState, told: RecentSet): Message | undefined {
   const failing = verdict
     ? []
     : findingsForModels(spec.criteria, baseline?.findings ?? []).filter(({ state }) => state !== "met");
   const room = Math.max(200, Math.floor(BASELINE_CHARS / failing.length));
+  for (const finding of failing) if (finding.evidence.length <= room) told.add(digest(gistOf(finding)));
   const findings = failing.map((finding) => `${finding.id}:\n${evidenceOf(finding, room)}`).join("\n");
   const text = paragraphs(
     findings && prompt("baseline", { findings }),
@@ -91,7 +94,7 @@ export class Briefing {
   /** What cannot wait for the next attempt. */
   news(goal: GoalState): Message | undefined {
     const brief = this.knows(goal.spec) ? "" : this.#brief(goal.spec);
-    const start = !this.#firstBrief && startingPoint(goal);
+    const start = !this.#firstBrief && startingPoint(goal, this.#evidence);
     this.#firstBrief ||= brief;
     const edited = !!brief && this.#told && { text: prompt("edited"), summary: "edited" };
     this.#told = { spec: goal.spec, brief: brief || (this.#told?.brief ?? "") };
@@ -139,7 +142,7 @@ export class Briefing {
     const findings = findingsForModels(spec.criteria, verdict.criteria);
     const open = findings.filter((f) => f.state !== "met" && !f.pending && isCurrent(f.id));
     if (open.length === 0) return undefined;
-    const gists = open.map(({ id, state, evidence }) => `${id} ${state} ${withoutTimings(evidence)}`);
+    const gists = open.map(gistOf);
     const isSame = gists.join() === this.#verdictGist;
     this.#verdictGist = gists.join();
     if (isSame) return { text: prompt("same-verdict"), summary: "same verdict" };

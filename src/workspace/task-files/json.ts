@@ -69,7 +69,7 @@ function tasksOf(nodes: Node[], refuse: (node: Node, cause: string) => Error): {
     const titleKey = TITLES.find((key) => textField(node, [key]));
     const described = textField(node, ["description"]);
     const criteria = fieldsNamed(node, CRITERIA).flatMap(({ value }) => asList(value));
-    const title = (titleKey && textField(node, [titleKey])) ?? described ?? criteria[0];
+    const title = (titleKey && textField(node, [titleKey])) ?? described ?? criteria[0] ?? ownId;
     if (!title) throw refuse(node, `a task must be an object with a title or a description. ${SHAPES}`);
     const read = [...IDS, ...CRITERIA, ...DEPENDENCIES, ...MARK_KEYS, titleKey ?? "", "priority"];
     const others = describeFields(node, described ? [...read, "description"] : read);

@@ -44,8 +44,8 @@ async function isUncommitted(context: ControllerContext, place: Place, name: str
 }
 
 /**
- * Makes a branch that only a remote has, and returns whether the checkout's file is newer than the branch's.
- * If it is, and the branch was merged long ago, the branch catches up, since the new tasks are about today's code.
+ * Makes a branch that only a remote has, and returns whether the checkout's file has gained tasks that the branch lacks.
+ * If it has, and the branch was merged long ago, the branch catches up, since the new tasks are about today's code.
  */
 async function prepareBranch(
   context: ControllerContext,
@@ -67,6 +67,8 @@ async function prepareBranch(
   }
   const common = await branches.mergeBase(checkout, "HEAD", commit);
   if (common && (await branches.textAt(checkout, common, name)) === file.text) return false;
+  const theirs = await parsedOrNone(context, name, await branches.textAt(checkout, commit, name));
+  if (theirs && idsAlsoIn(theirs, file.tasks).length === file.tasks.length) return false;
   const head = await git.commitNamed(checkout, "HEAD");
   if (
     head &&

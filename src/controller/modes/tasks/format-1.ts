@@ -5,8 +5,8 @@ import type { GoalState } from "../../../goal/state.ts";
 import type { Tip } from "../../../goal/tasks/queue.ts";
 import { digest } from "../../../text/strings.ts";
 import { type ControllerContext, checkoutOf, withoutCancelling } from "../../context.ts";
+import type { Change } from "../../ports/snapshots.ts";
 import { filesOf, taskFilesOf } from "../../work/places.ts";
-import { changedPaths } from "../../work/trees.ts";
 import type { OnFailure } from "../mode.ts";
 import { fileNameOf, recordsOf, storedFile } from "./backlog-list.ts";
 import { edits } from "./backlog-marks.ts";
@@ -28,13 +28,16 @@ async function takeHalfDoneWork(
   const { snapshots, files } = context.ports;
   const place = filesOf(context, goal);
   const now = (await snapshots.take(place)).tree;
-  const dirty = (await changedPaths(context, place, tip.tree, now)).filter((path) => !except.includes(path));
-  const prints = await files.fingerprints(place, dirty);
-  // What changed after the goal stopped is the user's.
-  const isGoals = (path: string): boolean =>
-    (goal.outcome?.changedFiles?.includes(path) ?? true) &&
-    (!prints[path]?.content || prints[path].changedAt <= goal.statusChangedAt);
-  const paths = dirty.filter(isGoals);
+  const changes = (await snapshots.changes(place, tip.tree, now)).filter(({ path }) => !except.includes(path));
+  const prints = await files.fingerprints(
+    place,
+    changes.map(({ path }) => path),
+  );
+  // A committed file that was edited after the goal stopped holds the user's work.
+  const isGoals = ({ path, status }: Change): boolean =>
+    (goal.outcome?.changedFiles?.includes(path) ?? false) &&
+    (status !== "modified" || (prints[path]?.changedAt ?? 0) <= goal.statusChangedAt);
+  const paths = changes.filter(isGoals).map(({ path }) => path);
   const tree = await snapshots.overlay(place, tip.tree, now, paths);
   onFailure(() => snapshots.restore(filesOf(withoutCancelling(context), goal), now, paths));
   await snapshots.restore(place, tip.tree, paths);
