@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { approve } from "pi-goalctl/testing";
@@ -47,12 +47,13 @@ test("attach.js", async () => {
 
 test("npm start", async () => {
   const space = await workspace();
+  const { code, stdout } = await runToEnd(space, ["npm", "start"], { cwd: root() });
   const story =
-    /scripted model[\s\S]*attempt 1 unmet[\s\S]*paused[\s\S]*resumed[\s\S]*attempt 2 met[\s\S]*complete after 2 attempts/;
-  expect(await runToEnd(space, ["npm", "start"], { cwd: root() })).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(story),
-  });
+    /Attempt 1[\s\S]*tests is met\n {2}integrity is unmet[\s\S]*Attempt 2[\s\S]*goal is complete[\s\S]*toLowerCase/;
+  expect([code, stdout]).toEqual([0, expect.stringMatching(story)]);
+  const report = /browser: (.*)/.exec(stdout)[1];
+  expect(readFileSync(report, "utf8")).toContain("Fix slugify");
+  rmSync(dirname(report), { recursive: true });
   const script = ["Done.", "Sure.", "Done."];
   space.model.script.main = ({ index }) => script[index % 3];
   const own = await runToEnd(space, ["npm", "start", "--", "--model", "scripted/small"], { cwd: root() });

@@ -239,7 +239,8 @@ describe.each(PIS)("Pi $version", (pi) => {
   });
 
   test("a user's message during a verification becomes the attempt if it leads to work", async () => {
-    const check = "test -f done || { echo $$ > pid; sleep 600; }";
+    // Its first run is the baseline.
+    const check = "test -f done || { mkdir ran && exit 1; echo $$ > pid; sleep 600; }";
     const kit = await testPi({ pi, script: { main: ["Looks fine.", "It is running.", ...FINISH] } });
     await kit.client.create({ ...DONE, criteria: [{ text: "Slow", check }] });
     const pid = await pidIn(kit, "pid");
@@ -319,7 +320,6 @@ describe.each(PIS)("Pi $version", (pi) => {
       { worker: { model: "nobody" } },
       { mode: "worker", worker: { runner: "pi-subagents" } },
       { mode: "worker", worktree: true },
-      { mode: "worker", worker: { model: "scripted/free" }, limits: { costUsd: 1 } },
     ]) {
       expect(await refusal(client.create({ ...DONE, ...more }))).toMatchObject({
         code: -32009,
