@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { approve, write } from "pi-goalctl/testing";
 import { expect, test } from "vitest";
 import { tidyBackground } from "../support/background.ts";
+import { GIF, giveSight, imagesIn } from "../support/images.ts";
 import { DONE, FINISH, has, root, runToEnd, testPi, withGoalctl, workspace } from "../support/kit.ts";
 
 const isMissing = spawnSync("nvim", ["--version"]).status !== 0 && !process.env.REQUIRE_ALL;
@@ -66,14 +67,15 @@ test.skipIf(isMissing)("Neovim adds a task to a backlog, and skips one", async (
 });
 
 test.skipIf(isMissing)("Neovim starts a background Pi, shows its work live, and is asked again", async () => {
-  const gif = "GIF89a\x01\0\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
   const main = [{ text: "Early.", ...FINISH[0] }, { text: "Two\nlines\x1b[2J", ...FINISH[0] }, FINISH[1]];
-  const space = await workspace({ files: { "shot.gif": gif, "notes.txt": "" }, script: { main, evaluator: approve } });
+  const space = await workspace({ files: { "notes.txt": "" }, script: { main, evaluator: approve } });
+  space.write("shot.gif", Buffer.from(GIF.data, "base64"));
+  giveSight(space);
   symlinkSync(withGoalctl(space)[1], join(space.home, "goalctl"));
   tidyBackground(space);
   const { refused, prompts, log } = await inNeovim(space, "neovim-live");
   expect(refused).toBe("notes.txt is not a PNG, JPEG, GIF or WebP image.");
-  expect(JSON.stringify(space.model.requests[0].body)).toMatch(/image/i);
+  expect(imagesIn(space.model.requests[0])).toEqual(["image/gif"]);
   expect(prompts).toEqual(Array(3).fill("Allow this write? done"));
   expect(log.filter((line) => /Early|Two|lines|Finished/.test(line))).toEqual([
     "[1 main] Early.",

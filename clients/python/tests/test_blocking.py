@@ -17,7 +17,7 @@ from pi_goalctl import ConnectionLost, GoalError, blocking
 def test_both_clients_have_every_method_of_the_contract():
     contract = json.loads((ROOT / "schema/contract.json").read_text())["definitions"]["Methods"]["properties"]
     renamed = {"worker/status": "workers", "worker/stop": "stop_workers"}
-    names = {renamed.get(method, method.removeprefix("goal/")) for method in contract} - {"initialize"}
+    names = {renamed.get(method, method.removeprefix("goal/")) for method in contract} - {"initialize", "rpc.discover"}
     assert names - set(dir(pi_goalctl.Client)) == names - set(dir(blocking.Client)) == set()
 
 

@@ -50,6 +50,9 @@ function show_next()
     end
   end)
   entry.is_blocking = false
+  if entry.has_left_text then
+    vim.cmd.mode()
+  end
   local window = vim.api.nvim_get_current_win()
   entry.window = window ~= before and window or nil
   if not ok and finish(entry) then
@@ -63,6 +66,7 @@ end
 local function take_down(entry)
   if entry.is_blocking then
     vim.api.nvim_input("<Esc>")
+    entry.has_left_text = true
   elseif entry.window then
     pcall(vim.api.nvim_win_close, entry.window, true)
   end
