@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { installedPis } from "../src/testing/index.ts";
+import { activityCost } from "./activity.ts";
 import { CHEAT_OPTIONS, measureCheats } from "./cheats/index.ts";
 import { contextTargets } from "./context.ts";
 import { listing } from "./list.ts";
@@ -28,6 +29,7 @@ const ROWS = new Map<string, Part>([
   ["list", listing],
   ["parallel", parallelTasks],
   ["tasks", manyTasks],
+  ["activity", activityCost],
 ]);
 /** These print tables of their own. */
 const TABLES = new Map<string, Part>([

@@ -3,9 +3,11 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { compile } from "json-schema-to-typescript";
-import { CODES, type ErrorKind } from "../src/protocol/errors.ts";
+import { CODES } from "../src/protocol/errors.ts";
 import { PACKAGE, packagePath } from "../src/protocol/package.ts";
 import { inlined, readDefinitions, readSchemaFile, referredName, type Schema } from "../src/protocol/schema.ts";
+import type { MethodName } from "../src/protocol/types.ts";
+import { METHOD_NOTES } from "./method-notes.ts";
 import { pythonTypes } from "./python-types.ts";
 
 const NOTICE = "Generated from schema/contract.json by `npm run generate`. Do not edit.";
@@ -13,6 +15,16 @@ const contract = readSchemaFile("contract.json");
 const definitions = readDefinitions();
 const members = (name: string): [string, Schema][] => Object.entries(definitions[name]?.properties ?? {});
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+function errorsAndExample(name: MethodName): Schema {
+  const { errors, params, result } = METHOD_NOTES[name];
+  const kinds = [...errors, "invalid_params", "internal_error"];
+  const values = Object.entries(params).map(([key, value]) => ({ name: key, value }));
+  return {
+    errors: kinds.map((kind) => ({ $ref: `#/components/errors/${kind}` })),
+    examples: [{ name, params: values, result: { name: "result", value: result } }],
+  };
+}
 
 function openRpc(): string {
   const byName = (name: string): Schema[] =>
@@ -32,14 +44,11 @@ function openRpc(): string {
     members(name).map(([key, { description, properties }]) =>
       method(key, description, properties?.params, properties?.result),
     );
-  const errors = (definitions.ErrorName?.enum ?? []).map((name) => [
-    name,
-    { code: CODES[name as ErrorKind], message: name },
-  ]);
+  const errors = Object.entries(CODES).map(([name, code]) => [name, { code, message: name }]);
   return json({
     openrpc: "1.3.2",
     info: { title: PACKAGE.name, version: "1", description: NOTICE },
-    methods: calls("Methods"),
+    methods: calls("Methods").map((call) => ({ ...call, ...errorsAndExample(call.name as MethodName) })),
     "x-notifications": members("Notifications").map(([key, params]) => method(key, params.description, params)),
     "x-host-methods": calls("HostMethods"),
     components: { schemas: definitions, errors: Object.fromEntries(errors) },

@@ -59,7 +59,7 @@ export class PiAgent implements MainAgent {
       isSupervised: () => this.#lease !== undefined,
       followsSubagents: () => this.chatObserver !== NO_CHAT,
     });
-    this.#prompts = new Prompts(pi, this.#life, {
+    this.#prompts = new Prompts(pi, ctx, this.#life, {
       userSpoke: (text, images) => this.chatObserver.userSpoke(text, images),
       runBegins: () => (this.#lease ? undefined : this.chatObserver.runBegins()),
     });

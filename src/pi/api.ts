@@ -29,7 +29,7 @@ export const agentDir: () => string = getAgentDir;
 export const MESSAGE_TYPE = "goal";
 
 export function contentOf({ text, images }: Prompt): string | ({ type: "text"; text: string } | Image)[] {
-  return images ? [{ type: "text", text }, ...images] : text;
+  return images?.length ? [{ type: "text", text }, ...images] : text;
 }
 
 /** `details` never reaches the model. It holds the line that people see in the message's place. */

@@ -1,8 +1,9 @@
 // Sending the goal's prompts to Pi, and telling them from the user's.
 import type { ChatObserver, Prompt, RunOrigin } from "../controller/ports/agents.ts";
 import { joined, type Message } from "../prompts/index.ts";
-import { contentOf, customMessage, type ExtensionAPI, IS_LEGACY } from "./api.ts";
+import { contentOf, customMessage, type ExtensionAPI, type ExtensionContext, IS_LEGACY } from "./api.ts";
 import type { Lifecycle } from "./lifecycle.ts";
+import { withoutKnownImages } from "./session-tree.ts";
 
 /** How long a user's message is given to start its run before the goal goes ahead. */
 const USER_START_MS = 500;
@@ -17,6 +18,7 @@ export class Prompts {
   /** Who the current run serves. One that began before this was loaded is taken for the user's. */
   run: { servesUser: boolean; beganAt: number } = { servesUser: true, beganAt: 0 };
   readonly #pi: ExtensionAPI;
+  readonly #ctx: ExtensionContext;
   readonly #life: Lifecycle;
   readonly #arrivals: Arrival[] = [];
   readonly #posts: Message[] = [];
@@ -26,7 +28,8 @@ export class Prompts {
   /** Pi shows a user's message in full, so that one holds only the person's words. The instructions follow it. */
   #instructions: Prompt | undefined;
 
-  constructor(pi: ExtensionAPI, life: Lifecycle, listener: Listener) {
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, life: Lifecycle, listener: Listener) {
+    this.#ctx = ctx;
     this.#pi = pi;
     this.#life = life;
     pi.on("input", async ({ source, text, images }) => {
@@ -39,7 +42,7 @@ export class Prompts {
       const parts = [this.#takeInstructions(), listener.runBegins()];
       const news = joined(...parts);
       const images = parts.flatMap((part) => part?.images ?? []);
-      return news && { message: customMessage(images.length > 0 ? { ...news, images } : news) };
+      return news && { message: this.#forPi({ ...news, images }) };
     });
     pi.on("message_start", ({ message }) => {
       if (message.role === "user" && this.#firstPrompt === "sent") {
@@ -82,13 +85,13 @@ export class Prompts {
     } else {
       this.#firstPrompt = "done";
       this.#instructions = undefined;
-      this.#pi.sendMessage(customMessage(message), { triggerTurn: true });
+      this.#pi.sendMessage(this.#forPi(message), { triggerTurn: true });
     }
   }
 
   /** Only where a request is sure to follow, so that nothing stays behind in Pi's queue. */
   steer(message: Prompt): void {
-    this.#pi.sendMessage(customMessage(message), { deliverAs: "steer" });
+    this.#pi.sendMessage(this.#forPi(message), { deliverAs: "steer" });
   }
 
   /** Adds a message to the transcript as soon as that starts no request. */
@@ -97,6 +100,10 @@ export class Prompts {
     this.#posts.push(message);
     if (!life.isBusy) this.#flushPosts();
     else void life.changes.until(() => !life.isBusy).then(() => this.#flushPosts());
+  }
+
+  #forPi(message: Prompt): ReturnType<typeof customMessage> {
+    return customMessage(withoutKnownImages(this.#ctx, message));
   }
 
   #takeInstructions(): Prompt | undefined {

@@ -1,3 +1,4 @@
+import type { Prompt } from "../controller/ports/agents.ts";
 import type { Branch } from "../store/journal.ts";
 import { type ExtensionContext, MESSAGE_TYPE, textOf } from "./api.ts";
 
@@ -21,4 +22,17 @@ export function goalMessagesFrom({ sessionManager }: ExtensionContext, firstId: 
       entry.type === "custom_message" && entry.customType === MESSAGE_TYPE ? [textOf(entry.content)] : [],
     )
     .join("\n");
+}
+
+/** `message`, less the images that the context still holds. A copy at each restart would outgrow a request. */
+export function withoutKnownImages({ sessionManager }: ExtensionContext, message: Prompt): Prompt {
+  if (!message.images?.length) return message;
+  const entries = sessionManager.getBranch();
+  const compaction = entries.findLast((entry) => entry.type === "compaction");
+  const firstKept = entries.findIndex(({ id }) => id === compaction?.firstKeptEntryId || id === compaction?.id);
+  const known = entries
+    .slice(Math.max(firstKept, 0))
+    .flatMap((entry) => (entry.type === "custom_message" && Array.isArray(entry.content) ? entry.content : []))
+    .flatMap((part) => (part.type === "image" ? [part.data] : []));
+  return { ...message, images: message.images.filter(({ data }) => !known.includes(data)) };
 }

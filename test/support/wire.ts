@@ -6,7 +6,15 @@ import { readSchemaFile } from "../../src/protocol/schema.ts";
 
 const contract = readSchemaFile("contract.json");
 const ajv = new Ajv({ schemas: [contract], strict: true });
+const openRpc = readSchemaFile("openrpc.json");
 const faults = [];
+
+/** A method gives only the errors that openrpc.json lists for it, besides those about the message as a whole. */
+function checkErrorOf({ method }, { code }) {
+  const listed = openRpc.methods.find(({ name }) => name === method)?.errors;
+  const codes = listed?.map(({ $ref }) => openRpc.components.errors[$ref.split("/").at(-1)].code);
+  if (codes && code !== -32600 && !codes.includes(code)) faults.push(`${method} gave the unlisted error ${code}.`);
+}
 
 function check(path, value) {
   const validate = ajv.getSchema(`${contract.$id}#/definitions/${path}`);
@@ -20,8 +28,10 @@ export function checkMessage(message, request) {
   if (message.method === "ui/dialog") check("Dialog", message.params);
   else if (message.method === "$/cancelRequest") check("CancelParams", message.params);
   else if (message.method) check(`Notifications/${member(message.method)}`, message.params);
-  else if (message.error) check("RpcError", message.error);
-  else if (request) {
+  else if (message.error) {
+    check("RpcError", message.error);
+    if (request) checkErrorOf(request, message.error);
+  } else if (request) {
     check(`Methods/${member(request.method)}/properties/params`, request.params ?? {});
     check(`Methods/${member(request.method)}/properties/result`, message.result);
   }

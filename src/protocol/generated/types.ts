@@ -1176,6 +1176,22 @@ export interface InitializeResult {
  * The OpenRPC document.
  */
 export interface DiscoverResult {
+  /**
+   * OpenRPC's version.
+   */
+  openrpc: string;
+  /**
+   * What the document is about.
+   */
+  info: {
+    [k: string]: unknown;
+  };
+  /**
+   * The methods, each with its errors and an example.
+   */
+  methods: {
+    [k: string]: unknown;
+  }[];
   [k: string]: unknown;
 }
 /**

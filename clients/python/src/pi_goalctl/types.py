@@ -605,7 +605,14 @@ class InitializeResult(TypedDict):
     """What a goal may ask for."""
 
 
-DiscoverResult = dict[str, object]
+class DiscoverResult(TypedDict):
+    """The OpenRPC document."""
+    openrpc: str
+    """OpenRPC's version."""
+    info: dict[str, object]
+    """What the document is about."""
+    methods: list[dict[str, object]]
+    """The methods, each with its errors and an example."""
 
 
 class Image(TypedDict):
