@@ -45,12 +45,12 @@ describe.each(PIS)("a goal over ACP on Pi $version", (pi) => {
     expect(turn.text).toContain("complete (verified)");
     expect(turn.calls.map(({ title, status }) => `${title}: ${status}`).sort()).toEqual([
       "Allow this write?: completed",
-      "Baseline: test -f done: failed",
-      "Check: test -f done: completed",
+      "Baseline · test -f done: failed",
+      "Check · test -f done: completed",
+      "Evaluator, attempt 1 · submit_verdict: completed",
       "Evaluator, attempt 1: completed",
-      "Evaluator, attempt 1: submit_verdict: completed",
+      "Worker, attempt 1 · write done: completed",
       "Worker, attempt 1: completed",
-      "Worker, attempt 1: write done: completed",
     ]);
     expect(turn.last("usage_update").cost.amount).toBeCloseTo(space.model.requests.length * 120e-6, 9);
     await first.quit();

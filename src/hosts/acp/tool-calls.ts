@@ -80,7 +80,7 @@ export class ToolCalls {
     const what =
       (name === "bash" && stringOf(args.command)) || [name, stringOf(args.pattern), named].filter(Boolean).join(" ");
     const open = this.begin(key, {
-      title: oneLine(who ? `${who}: ${what}` : what, TITLE_CHARS),
+      title: oneLine(who ? `${who} · ${what}` : what, TITLE_CHARS),
       kind: KINDS.get(name) ?? "other",
       name,
       rawInput,

@@ -46,7 +46,7 @@ export class WorkView {
   show(item: Activity): void {
     const { kind, id, role, workerId } = item;
     if (kind === "check_start") {
-      const title = oneLine(`${item.attempt === 0 ? "Baseline" : "Check"}: ${item.command}`, TITLE_CHARS);
+      const title = oneLine(`${item.attempt === 0 ? "Baseline" : "Check"} · ${item.command}`, TITLE_CHARS);
       this.#checks.begin(id, { title, kind: "execute", rawInput: { command: item.command } });
     } else if (kind === "check_end") this.#checks.end(id, item.ok === true, outputOf(item.result));
     else if (kind === "lost") this.#editor.say(`${item.count} steps of the goal came too fast to be shown.`);
