@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { bash, call, cut, hang, httpError, write } from "pi-goalctl/testing";
@@ -184,6 +184,7 @@ describe.each(PIS)("goalctl acp on Pi $version", (pi) => {
       pi,
       script: { main: [...(hasMcp ? [call("mcp__my_files__touch", { path: "made" })] : []), "Done."] },
     });
+    space.env.TMPDIR = space.home;
     let providers;
     changeModels(space, (all) => {
       providers = { ...all };
@@ -206,6 +207,11 @@ describe.each(PIS)("goalctl acp on Pi $version", (pi) => {
     expect(has(space, "made")).toBe(hasMcp);
     if (hasMcp) expect(space.read("key")).toBe(key);
     else expect(session.now().text).toContain("does not use the editor's servers: my files");
+
+    const keyFiles = () => readdirSync(space.home).filter((name) => name.startsWith("goalctl-acp-"));
+    expect(keyFiles()).toHaveLength(1);
+    agent.child.kill("SIGKILL");
+    await eventually(() => expect(keyFiles()).toEqual([]));
   });
 });
 

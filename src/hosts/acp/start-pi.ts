@@ -1,4 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
@@ -42,33 +44,42 @@ export function describeUnusedServers(client: GoalClient, servers: McpServer[]):
   return names && `${why}, so it does not use the editor's servers: ${names}.`;
 }
 
+/** Some editors kill their agent outright, so a shell that waits on a pipe from this process removes the file. */
+function privateFile(text: string): { path: string; remove(): void } {
+  const path = join(tmpdir(), `goalctl-acp-${randomUUID()}.json`);
+  writeFileSync(path, text, { mode: 0o600, flag: "wx" });
+  const { stdin } = spawn("/bin/sh", ["-c", 'read _; rm -f "$0"', path], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  return { path, remove: () => void stdin.destroy() };
+}
+
 export async function startPi(
   { pi, model, piArgs, cwd, mcpServers, file }: PiOptions,
   onDialog: DialogHandler,
   signal: AbortSignal,
 ): Promise<GoalClient> {
-  const folder = mkdtempSync(join(tmpdir(), "goalctl-acp-"));
-  const removeFolder = (): void => rmSync(folder, { recursive: true, force: true });
-  const mcpFile = join(folder, "mcp.json");
+  const servers = mcpServers.filter((server) => !isSse(server));
+  const mcpFile = servers.length > 0 ? privateFile(JSON.stringify(mcpConfig(servers))) : undefined;
   // A stored session keeps the model that was chosen for it.
   const session = file ? ["--session", file] : model ? ["--model", model] : [];
   try {
-    writeFileSync(mcpFile, JSON.stringify(mcpConfig(mcpServers.filter((server) => !isSse(server)))), { mode: 0o600 });
     const client = await start({
       command: [programOf(pi)],
       loadExtension: true,
       args: ["-e", packagePath("src/hosts/acp/pi-extension.ts"), ...session, ...piArgs],
       cwd,
-      env: { ...process.env, [MCP_FILE]: mcpFile },
+      env: { ...process.env, [MCP_FILE]: mcpFile?.path },
       detached: true,
       activity: true,
       onDialog,
       signal,
     });
-    void client.closed.then(removeFolder);
+    void client.closed.then(mcpFile?.remove);
     return client;
   } catch (error) {
-    removeFolder();
+    mcpFile?.remove();
     throw error;
   }
 }

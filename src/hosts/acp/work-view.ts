@@ -11,6 +11,11 @@ const EVALUATOR = "evaluator";
 const titleOf = (role: string, attempt: number): string =>
   `${role.charAt(0).toUpperCase()}${role.slice(1)}${attempt > 0 ? `, attempt ${attempt}` : ""}`;
 
+function purposeOf({ role, attempt }: Activity): string {
+  if (role === "integrity") return "Integrity check, on a copy";
+  return attempt === 0 ? "Baseline" : "Check";
+}
+
 export class WorkView {
   readonly #editor: Editor;
   readonly #sessionCwd: string;
@@ -46,7 +51,7 @@ export class WorkView {
   show(item: Activity): void {
     const { kind, id, role, workerId } = item;
     if (kind === "check_start") {
-      const title = oneLine(`${item.attempt === 0 ? "Baseline" : "Check"} · ${item.command}`, TITLE_CHARS);
+      const title = oneLine(`${purposeOf(item)} · ${item.command}`, TITLE_CHARS);
       this.#checks.begin(id, { title, kind: "execute", rawInput: { command: item.command } });
     } else if (kind === "check_end") this.#checks.end(id, item.ok === true, outputOf(item.result));
     else if (kind === "lost") this.#editor.say(`${item.count} steps of the goal came too fast to be shown.`);
