@@ -3,8 +3,9 @@ import { OUTPUT_CHARS, truncate } from "../text/strings.ts";
 import type { GoalEvent } from "./events.ts";
 import { planAnswered, stageEnded, withPipelineStages } from "./stages.ts";
 import { addUsage, type GoalState } from "./state.ts";
+import { tasksAllowed } from "./tasks/control.ts";
 import { inTask } from "./tasks/task-goal.ts";
-import { reduceQueue, tasksAllowed } from "./tasks/transitions.ts";
+import { reduceQueue } from "./tasks/transitions.ts";
 import {
   accepted,
   attemptBegun,

@@ -6,7 +6,7 @@ import { attemptsSpent, turnsSpent } from "./rules.ts";
 import type { Spec } from "./spec.ts";
 import { activeStage, withPipelineStages } from "./stages.ts";
 import { activeMsAt, type GoalState, isAsleep } from "./state.ts";
-import { tasksReopened, tasksResumed, tasksWoken } from "./tasks/transitions.ts";
+import { tasksReopened, tasksResumed, tasksWoken } from "./tasks/control.ts";
 import { NO_SIGNALS } from "./work.ts";
 
 const NOTHING: RoleUsage = { tokens: 0, costUsd: 0 };

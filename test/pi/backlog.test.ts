@@ -1,9 +1,10 @@
 // A backlog in the user's own folder: its file, its branch, and what the user and the workers do to both.
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { start } from "pi-goalctl/client";
 import { approve, bash, hang, verdict, write } from "pi-goalctl/testing";
-import { describe, expect, test } from "vitest";
-import { has, isAlive, latch, PIS, pidIn, refusal, testPi } from "../support/kit.ts";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { has, isAlive, latch, PIS, pidIn, refusal, testPi, workspace } from "../support/kit.ts";
 import { BACKLOG, filesIn, hook, prd, resumed, states, titles, workers } from "../support/tasks.ts";
 
 const inRepository = (stories, worker, files = {}) =>
@@ -297,6 +298,45 @@ test("a checklist gets a worktree and a branch of its own, and accepting it keep
   expect([titles(kit, "main"), kit.read("fix_plan.md"), kit.git("status", "--porcelain")]).toEqual([
     ["A first", "B second"],
     plan.replaceAll("[ ]", "[x]"),
+    "",
+  ]);
+});
+
+test("a backlog in a subfolder works with the project's dependencies and line ends, and a cleared mark is worked again", async () => {
+  const worker = workers({ A: ["cat node_modules/x/index.js >> A; printf 'two\\r\\n' >> ../text"] });
+  const files = {
+    ".gitignore": "node_modules\n",
+    ".gitattributes": "text eol=crlf\n",
+    text: "one\r\n",
+    "app/prd.json": prd(["A"]),
+  };
+  const space = await workspace({ git: true, files, script: { worker } });
+  space.write("app/node_modules/x/index.js", "installed\n");
+  const client = await start({
+    command: space.pi.command,
+    loadExtension: true,
+    cwd: join(space.cwd, "app"),
+    env: space.env,
+  });
+  onTestFinished(() => client.close());
+  const criteria = [{ text: "The lines end alike", check: "! grep -qv $'\\r' ../text" }];
+  expect((await client.run({ ...BACKLOG, criteria })).outcome.changedFiles.sort()).toEqual([
+    "../text",
+    "A",
+    "prd.json",
+    "progress.txt",
+  ]);
+  expect([space.read("text"), space.git("show", "HEAD:text"), space.git("status", "--porcelain")]).toEqual([
+    "one\r\ntwo\r\n",
+    "one\ntwo",
+    "",
+  ]);
+
+  space.write("app/prd.json", prd(["A"]));
+  await client.reopen({ message: "Once more" });
+  expect([(await client.wait()).goal.status, space.read("app/A"), space.git("status", "--porcelain")]).toEqual([
+    "complete",
+    "installed\ninstalled\n",
     "",
   ]);
 });

@@ -6,7 +6,8 @@ import { questionsReason, workableTasks } from "../../goal/tasks/order.ts";
 import { CLOSING, isBehind, queueOf, taskWork } from "../../goal/tasks/queue.ts";
 import type { Reason } from "../../protocol/types.ts";
 import { withoutCancelling, workspaceOf } from "../context.ts";
-import { orElse, SnapshotsLost } from "../failures.ts";
+import { orElse } from "../failures.ts";
+import { StepInterrupted } from "../interruption.ts";
 import { modeOf } from "../modes/index.ts";
 import { claimQueue } from "../modes/tasks/claims.ts";
 import type { HostLimit, StepResult } from "../settle.ts";
@@ -38,7 +39,10 @@ class Scheduler {
         continue;
       }
       if (this.#reason && statusOf(this.#reason) !== "complete") return this.#reason;
+      const { tip } = queueOf(parent.goal);
       await this.#catchUp();
+      // A verdict says nothing of what the user has committed since.
+      if (queueOf(parent.goal).tip !== tip) this.#reason = undefined;
       const [next] = workableTasks(parent.goal);
       const limit = next && this.#barrierFor(next.id);
       if (limit) return limit;
@@ -75,8 +79,11 @@ class Scheduler {
   /** Takes in what the user has committed or added to the list, and has the branch follow. */
   async #catchUp(options?: { afterStop: boolean }): Promise<void> {
     const { parent, source } = this.#shared;
-    if (!(await parent.ports.snapshots.resolve(parent, queueOf(parent.goal).tip.commit)))
-      throw new SnapshotsLost(parent.cwd);
+    const { commit } = queueOf(parent.goal).tip;
+    if (!(await parent.ports.snapshots.resolve(parent, commit))) {
+      const remedy = "Put the folder or its .git back and resume, or create a new goal.";
+      throw StepInterrupted.stop("setup_error", `${parent.cwd} no longer has the goal's commit ${commit}. ${remedy}`);
+    }
     const moved = await usersCommits(parent, parent.goal, options);
     if (moved.length > 0) parent.decide(...moved);
     this.#whyBehind = await followTip(parent, parent.goal, source.ownFiles(parent, parent.goal));

@@ -3,7 +3,7 @@
 import type { Reason } from "../../protocol/types.ts";
 import type { Landing, QueueEvent } from "../events.ts";
 import { NO_STREAKS } from "../progress.ts";
-import { type GoalState, isAsleep } from "../state.ts";
+import type { GoalState } from "../state.ts";
 import { NO_SIGNALS } from "../work.ts";
 import { withDependentsSkipped } from "./order.ts";
 import {
@@ -23,7 +23,7 @@ import {
 import { charged, withWork } from "./task-goal.ts";
 
 const NO_USAGE = { tokens: 0, costUsd: 0, turns: 0 };
-const NEW_SHARE = { ...NO_USAGE, attempts: 0 };
+export const NEW_SHARE = { ...NO_USAGE, attempts: 0 };
 const MOST_NAMED = 100;
 
 function withQueue(goal: GoalState, change: Partial<Queue>): GoalState {
@@ -31,7 +31,7 @@ function withQueue(goal: GoalState, change: Partial<Queue>): GoalState {
 }
 
 /** Gives a task a new state, without what belonged to the last one. */
-function withState(goal: GoalState, id: string, change: Partial<TaskRecord>): GoalState {
+export function withState(goal: GoalState, id: string, change: Partial<TaskRecord>): GoalState {
   const work = taskWork(goal, id);
   const changed = ({ reason: _, tree: __, ...task }: TaskRecord): TaskRecord => ({
     ...task,
@@ -39,10 +39,6 @@ function withState(goal: GoalState, id: string, change: Partial<TaskRecord>): Go
     ...change,
   });
   return withQueue(goal, { tasks: queueOf(goal).tasks.map((task) => (task.id === id ? changed(task) : task)) });
-}
-
-function withEachWork(goal: GoalState, change: (work: TaskWork, id: string) => TaskWork): GoalState {
-  return begunTasks(goal).reduce((next, [id, work]) => withWork(next, id, change(work, id)), goal);
 }
 
 /** The list in its new order. A task that has begun keeps what the goal knows of it. */
@@ -238,37 +234,4 @@ export function reduceQueue(goal: GoalState, event: QueueEvent): GoalState {
       };
     }
   }
-}
-
-/** Tasks that were set aside are tried again with a new share, and so is a last verification that had used its own. */
-export function tasksResumed(goal: GoalState, wasOutOfAttempts: boolean): GoalState {
-  const blocked = tasksThatAre(goal, "blocked").map(({ id }) => id);
-  const fresh = withEachWork(goal, (work, id) => ({
-    ...work,
-    activity: work.verificationPending ? "verifying" : "working",
-    waitingFor: null,
-    streaks: NO_STREAKS,
-    obstacle: null,
-    used: blocked.includes(id) || (id === CLOSING && wasOutOfAttempts) ? NEW_SHARE : work.used,
-  }));
-  return blocked.reduce((next, id) => withState(next, id, { state: "pending" }), fresh);
-}
-
-export function tasksWoken(goal: GoalState): GoalState {
-  return withEachWork(goal, (work) =>
-    isAsleep(work) ? { ...work, activity: work.verificationPending ? "verifying" : "working", waitingFor: null } : work,
-  );
-}
-
-/** A task whose signal the user has allowed needs no further attempt. */
-export function tasksAllowed(goal: GoalState, keys: string[]): GoalState {
-  return withEachWork(goal, (work) =>
-    work.signals.open.some((key) => keys.includes(key)) ? { ...work, verificationPending: true } : work,
-  );
-}
-
-/** What is asked on reopening is worked as the last verification's fixes are. */
-export function tasksReopened(goal: GoalState): GoalState {
-  const again = { verificationPending: false, claimed: false, verdict: null, used: NEW_SHARE };
-  return withEachWork(goal, (work, id) => (id === CLOSING ? { ...work, ...again } : work));
 }
