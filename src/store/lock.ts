@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startTimeOf } from "../os/processes.ts";
+
+const RETRY_MS = 100;
 
 function lockFilesIn(directory: string): string[] {
   return existsSync(directory) ? readdirSync(directory).filter((name) => name.startsWith("lock.")) : [];
@@ -63,5 +66,16 @@ export class Lock {
   release(): void {
     if (this.#path) rmSync(this.#path, { force: true });
     this.#path = undefined;
+  }
+}
+
+/** Runs `action` in one process at a time. */
+export async function whileLocked<T>(directory: string, action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const lock = new Lock(directory);
+  while (!lock.acquire()) await sleep(Math.random() * RETRY_MS, undefined, { signal });
+  try {
+    return await action();
+  } finally {
+    lock.release();
   }
 }

@@ -1,10 +1,13 @@
 // Goals in words, for people. Everything returned is safe to print.
 
 import type { Finding, Goal, LeftOut, NumberedEvent, Outcome, Running, Worker } from "../protocol/types.ts";
+import { createTaskLog, tallyOf, taskLines, tasksOf } from "./describe-tasks.ts";
 import { clockTime, compact, duration, testCounts } from "./figures.ts";
 import { oneLine, stripControls } from "./strings.ts";
 
 export const MARKS = { met: "✓", unmet: "✗", unknown: "?", none: "·" };
+
+const MOST_TASKS = 30;
 
 const LEFT_OUT_AS: Record<LeftOut["why"], string> = {
   secret: "a secret",
@@ -71,11 +74,15 @@ export function criterionLines({ criteria, verdict }: Goal): CriterionLine[] {
   });
 }
 
-export function stagesOf({ stages }: Goal): string | undefined {
+export function stagesOf(goal: Goal): string | undefined {
+  const { stages, mode } = goal;
   if (!stages) return undefined;
-  const active = stages.find(({ state }) => state === "active");
+  if (mode === "backlog") return tallyOf(stages);
+  const now = stages.find(({ state }) => state === "active" || state === "blocked");
   const done = stages.filter(({ state }) => state === "complete" || state === "skipped").length;
-  return `${done}/${stages.length} stages${active ? oneLine(`, now ${active.id}: ${active.title}`, 120) : " done"}`;
+  const tasks = tasksOf(goal);
+  const team = tasks.length > 0 ? ` · ${tallyOf(tasks)}` : "";
+  return `${done}/${stages.length} stages${now ? oneLine(`, now ${now.id}: ${now.title}`, 120) : " done"}${team}`;
 }
 
 export function describeWorker({ id, role, state, currentTool, usage, error }: Worker): string {
@@ -100,7 +107,7 @@ export function outcomeLines({ commit, accepted, bestAttempt, leftOut, allowedSi
 }
 
 /** All of a goal, with the verdict's evidence. */
-export function describeGoal(goal: Goal | null): string {
+export function describeGoal(goal: Goal | null, mostTasks = MOST_TASKS): string {
   if (!goal) return "No goal.";
   const indent = (text = ""): string[] => (text ? text.split("\n").map((line) => `    ${line}`) : []);
   const changed = goal.outcome?.changedFiles;
@@ -109,6 +116,7 @@ export function describeGoal(goal: Goal | null): string {
     `${stateOf(goal)} · ${budgetOf(goal)}`,
     stripControls(goal.reason?.message ?? goal.waitingFor?.note ?? ""),
     stagesOf(goal),
+    ...taskLines(goal, mostTasks),
     ...criterionLines(goal).flatMap(({ text, evidence, log }) => [
       `  ${text}`,
       ...indent(evidence),
@@ -125,6 +133,7 @@ export function describeGoal(goal: Goal | null): string {
 /** Turns events, in order, into the lines of a log. It says only what each one changed. */
 export function createLog(): (event: NumberedEvent) => string[] {
   let last: Record<string, string | undefined> = {};
+  const taskNews = createTaskLog();
   return ({ method, params }) => {
     if (method !== "goal/updated") return [describeWorker(params.worker)];
     const { goal } = params;
@@ -138,16 +147,21 @@ export function createLog(): (event: NumberedEvent) => string[] {
         ? `attempt ${verdict.attempt} ${verdict.stage ? `(${verdict.stage}) ` : ""}${verdict.met ? "met" : "unmet"}: ${findings}`
         : undefined,
       stages: stagesOf(goal),
-      attempt: usage.attempts > (verdict?.attempt ?? 0) ? `attempt ${usage.attempts} began` : undefined,
+      // A task's own line counts its attempts.
+      attempt:
+        goal.mode !== "backlog" && usage.attempts > (verdict?.attempt ?? 0)
+          ? `attempt ${usage.attempts} began`
+          : undefined,
       state: reason
         ? `${stateOf(goal)}: ${reason.message}`
         : goal.activity === "working"
           ? last.isStopped && "resumed"
           : stateOf(goal, Date.parse(goal.updatedAt)),
     };
-    const changed = Object.entries(lines).flatMap(([key, line]) =>
-      line && line !== last[key] ? [oneLine(line, 200)] : [],
-    );
+    const changed = Object.entries(lines).flatMap(([key, line]) => [
+      ...(key === "stages" ? taskNews(goal) : []),
+      ...(line && line !== last[key] ? [oneLine(line, 200)] : []),
+    ]);
     last = { ...lines, createdAt: goal.createdAt, isStopped: reason?.code };
     return changed;
   };

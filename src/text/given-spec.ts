@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../protocol/errors.ts";
 import { type GoalSpec, MAX_MESSAGE_BYTES } from "../protocol/types.ts";
 import { readGoalFile } from "./json-file.ts";
-import { addedTo, type GoalOptions, specFrom, type TestCommandFinder, UsageError } from "./options.ts";
+import { addedTo, type GoalOptions, jobCount, specFrom, type TestCommandFinder, UsageError } from "./options.ts";
 
 /** Where the options were typed. */
 export interface Place {
@@ -31,15 +31,25 @@ function mergedWorktree(read: GoalSpec["worktree"], typed: GoalSpec["worktree"])
   return { worktree: { ...read, ...typed, ...(copy.length > 0 && { copy }) } };
 }
 
+function withBacklog(spec: Partial<GoalSpec>, { backlog: file, jobs, worker }: GoalOptions): Partial<GoalSpec> {
+  if (file === undefined && jobs === undefined) return spec;
+  if (file === undefined && spec.mode !== "backlog") throw new UsageError("--jobs goes with --backlog.");
+  if (worker) throw new UsageError("Give --worker or --backlog, not both.");
+  const typed = { ...(file !== undefined && { file }), ...(jobs !== undefined && { maxParallel: jobCount(jobs) }) };
+  const objective = spec.objective ?? `Finish every story in ${file}.`;
+  return { ...spec, objective, mode: "backlog", backlog: { ...spec.backlog, ...typed } };
+}
+
 /** What the file and the options give. Lists add up; otherwise an option wins. */
 export function givenSpec(objective: string, options: GoalOptions, place: Place): Partial<GoalSpec> {
   const read: Partial<GoalSpec> = options.file === undefined ? {} : specInFile(place.cwd, options.file);
   const typed = specFrom(objective, options, place.findTestCommand);
-  return {
+  const merged = {
     ...read,
     ...addedTo(read, typed),
     ...(read.limits && typed.limits && { limits: { ...read.limits, ...typed.limits } }),
     ...(read.mode && read.mode !== "solo" && !options.worker && { mode: read.mode }),
     ...mergedWorktree(read.worktree, typed.worktree),
   };
+  return withBacklog(merged, options);
 }

@@ -39,6 +39,8 @@ export const SPEC_OPTIONS: OptionRow[] = [
 /** What is fixed when a goal starts. */
 export const MODE_OPTIONS: OptionRow[] = [
   { name: "worker", help: "work in background workers" },
+  { name: "backlog", value: "path", help: "work through the tasks of a file, such as prd.json or tasks.md" },
+  { name: "jobs", value: "count", help: "the most tasks that are worked at once, up to 16 (default 1)" },
   { name: "worktree", help: "work in a git worktree of the goal's own" },
   { name: "base", value: "revision", help: "start a worktree from this revision, or from this goal's result" },
   { name: "copy", value: "pattern", repeats: true, help: "ignored files to copy into a worktree" },

@@ -23,6 +23,8 @@ export interface GoalOptions {
   commitMessage?: string;
   onStop?: string;
   worker?: boolean;
+  backlog?: string;
+  jobs?: string;
   worktree?: boolean;
   base?: string;
   copy?: string[];
@@ -33,6 +35,7 @@ export interface GoalOptions {
 export type TestCommandFinder = () => string | undefined;
 
 const CRITERION_CHARS = 200;
+const MOST_JOBS = 16;
 /** Models read a criterion's text, so this one does not hold the command. */
 export const HIDDEN_CHECK_TEXT = "A hidden check passes";
 
@@ -51,6 +54,11 @@ export function limitsFrom(options: GoalOptions, now = Date.now()): { limits?: L
     ...(options.deadline === false && { deadline: null }),
   };
   return Object.keys(limits).length > 0 ? { limits } : {};
+}
+
+export function jobCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_JOBS) return Number(text);
+  throw new UsageError(`--jobs needs a number from 1 to ${MOST_JOBS}, not ${JSON.stringify(text)}.`);
 }
 
 export function checkCriterion(check: string): CriterionSpec {

@@ -23,6 +23,8 @@ import { doubtAbout, type Standing, splitSubcommand } from "./typing/subcommands
 
 const TAKES_NOTHING: Subcommand[] = ["status", "pause", "complete", "clear", "log", "discard", "list", "help"];
 
+const MOST_TASKS = 100;
+
 function standingOf(goal: Goal | null): Standing {
   if (!goal) return "none";
   return goal.status === "complete" ? "complete" : "unfinished";
@@ -81,7 +83,7 @@ async function reopen(context: CommandContext, rest: string, goal: Goal): Promis
 function status({ engine, hasUI }: CommandContext, goal: Goal | null): string {
   // A model may be what reads print mode's output.
   const shown = goal && { ...(hasUI ? goal : withoutHidden(goal)), objective: ownWords(goal.objective) };
-  return [describeGoal(shown), ...engine.workers.live().map(describeWorker)].join("\n");
+  return [describeGoal(shown, MOST_TASKS), ...engine.workers.live().map(describeWorker)].join("\n");
 }
 
 async function run(context: CommandContext, text: string): Promise<string> {

@@ -9,8 +9,8 @@ export const COMMANDS = {
   ralplan: "Plan, review, build and verify an idea",
   "ralplan:status": "Show the pipeline's stages",
   "ralplan:cancel": "Cancel the pipeline",
-  "ralplan:skip": "Skip the active stage",
-  "ralplan:artifacts": "List the plan's documents",
+  "ralplan:skip": "Skip the active stage, or the task that you name",
+  "ralplan:artifacts": "Show the plan, and list its documents",
   brainstorm: "Answer a few questions, then plan and build an idea",
 };
 
@@ -41,7 +41,11 @@ export const OWN_OPTIONS = {
   resume: [{ name: "allow-signal", help: "let the last verdict's integrity signal pass" }],
   rollback: [{ name: "force", help: "also overwrite files that you changed since the goal stopped" }],
   accept: [{ name: "unverified", help: "accept a goal that is not complete" }],
-  ralplan: [{ name: "deliberate", help: "add a pre-mortem and a fuller test plan" }],
+  ralplan: [
+    { name: "deliberate", help: "add a pre-mortem and a fuller test plan" },
+    { name: "approve-plan", help: "wait for you once the plan is agreed" },
+    { name: "no-approve-plan", help: "carry the plan out at once" },
+  ],
 } satisfies Record<string, OptionRow[]>;
 
 export const TOOL_NAMES = ["get_goal", "create_goal", "update_goal"];

@@ -25,6 +25,8 @@ export async function start(context: CommandContext, text: string): Promise<stri
   if (OWN_COMMAND.test(text))
     throw new UsageError(`There is no /ralplan ${text}. Use /ralplan:status, :skip, :artifacts or :cancel.`);
   const { text: idea, options } = parseArguments(text, [...START_OPTIONS, ...OWN_OPTIONS.ralplan]);
+  if (options.backlog !== undefined) throw new UsageError("A backlog has its plan already. Use /goal --backlog.");
+  const { deliberate, approvePlan } = options;
   const spec = givenSpec(withSkill(context.pi, idea), options, placeOf(context));
   const objective = spec.objective ?? (await context.ui.input("What should be planned and built?"))?.trim();
   if (!objective) throw new UsageError("Usage: /ralplan <idea> [--deliberate], with the options of /goal.");
@@ -32,7 +34,11 @@ export async function start(context: CommandContext, text: string): Promise<stri
     ...spec,
     objective,
     mode: "pipeline",
-    ...(options.deliberate && { pipeline: { ...spec.pipeline, deliberate: true } }),
+    pipeline: {
+      ...spec.pipeline,
+      ...(deliberate && { deliberate }),
+      ...(approvePlan !== undefined && { approvePlan }),
+    },
   });
 }
 
@@ -51,7 +57,9 @@ export async function status(context: CommandContext): Promise<string> {
   const goal = await pipelineOf(context);
   return [
     describeGoal(context.hasUI ? goal : withoutHidden(goal)),
-    ...(goal.stages ?? []).map(({ title, state, attempts }) => `${title}: ${state}, ${attempts} attempts`),
+    ...(goal.mode === "pipeline" ? (goal.stages ?? []) : []).map(
+      ({ title, state, attempts }) => `${title}: ${state}, ${attempts} attempts`,
+    ),
   ].join("\n");
 }
 
@@ -63,15 +71,14 @@ export async function cancel(context: CommandContext): Promise<string> {
   return `The pipeline is cancelled.${workspace ? ` Any work that it did stays in ${workspace.path}.` : ""}`;
 }
 
-export async function skip(context: CommandContext): Promise<string> {
-  const { goal } = await context.call("goal/skip", { goalId: (await pipelineOf(context)).id });
+export async function skip(context: CommandContext, taskId: string): Promise<string> {
+  const goalId = (await pipelineOf(context)).id;
+  const { goal } = await context.call("goal/skip", { goalId, ...(taskId && { taskId }) });
   return `Skipped. ${stagesOf(goal)}.`;
 }
 
 export async function artifacts(context: CommandContext): Promise<string> {
   const found = await context.call("goal/artifacts", { goalId: (await pipelineOf(context)).id });
-  return (
-    found.artifacts.map(({ name, path, content }) => (path ? `${name}: ${path}` : `${name}:\n${content}`)).join("\n") ||
-    "There are no documents yet."
-  );
+  const documents = found.artifacts.map(({ name, path }) => (path ? `${name}: ${path}` : name));
+  return [found.plan, documents.join("\n")].filter(Boolean).join("\n\n") || "There are no documents yet.";
 }

@@ -32,6 +32,13 @@ async function withOfferedCheck(context: CommandContext, spec: GoalSpec): Promis
   return choice === yes ? { ...spec, criteria: [...criteria, checkCriterion(command)] } : spec;
 }
 
+/** Only in the terminal is someone there to approve a plan, so only there is that the default. */
+function withApproval(context: CommandContext, spec: GoalSpec): GoalSpec {
+  if (spec.mode !== "pipeline" || !isTerminal(context)) return spec;
+  const approvePlan = spec.pipeline?.approvePlan ?? context.engine.ports.settings().ralplan?.approvePlan ?? true;
+  return { ...spec, pipeline: { ...spec.pipeline, approvePlan } };
+}
+
 /** Creates the goal. An unfinished one is replaced only if the person agrees. */
 export async function startGoal(
   context: CommandContext,
@@ -52,7 +59,7 @@ export async function startGoal(
   if (!spec) return "Nothing was started.";
   // The answer was about that goal, not one that a host has made since.
   if (replace) await call("goal/get", { goalId: old.id });
-  const { workspace } = (await call("goal/create", { ...spec, replace })).goal;
+  const { workspace } = (await call("goal/create", { ...withApproval(context, spec), replace })).goal;
   const isElsewhere = workspace && workspace.path !== info.cwd;
   return isElsewhere ? `Goal started in ${workspace.path}. /goal accept brings its result here.` : "Goal started.";
 }

@@ -25,7 +25,7 @@ test.each([
   [["sh", "-e", example("detach.sh")], /in the background[\s\S]*complete \(verified\)[\s\S]*Goal cleared/],
   [["sh", "-e", example("headless.sh")], /^Finished.\n$/],
   [["goalctl", "run", "--file", example("goal.json")], /complete \(verified\)/],
-  [["goalctl", "run", "--backlog", "prd.json", "--check", "npm test"], /complete \(verified\)[\s\S]*1\/1 stages done/],
+  [["goalctl", "run", "--backlog", "prd.json", "--check", "npm test"], /complete \(verified\)[\s\S]*1\/1 tasks done/],
 ])("%j", async (commandLine, output) => {
   const space = await workspace({ ...PROJECT, settings: { packages: [root()] } });
   symlinkSync(withGoalctl(space)[1], join(space.home, "goalctl"));

@@ -9,6 +9,7 @@ import { goalctlHome } from "../../src/os/paths.ts";
 import { jsonBytes } from "../../src/text/strings.ts";
 import { goalctlIn } from "../support/goalctl.ts";
 import { DONE, FINISH, has, latch, withGoalctl, workspace } from "../support/kit.ts";
+import { BACKLOG, task, workers } from "../support/tasks.ts";
 
 /** With `space.person`, the client has elicitation, and that answers it. */
 async function mcp(space, ...options) {
@@ -36,7 +37,7 @@ test("a parent supervises several goals, and finds them again after a restart", 
   expect(tools.map(({ name }) => name).join(" ")).toBe(
     "goal_create goal_get goal_update goal_steer goal_pause goal_resume goal_clear goal_wait worker_status goal_list " +
       "goal_attempts goal_diff goal_rollback goal_reopen goal_accept goal_discard " +
-      "goal_log goal_skip goal_artifacts worker_stop",
+      "goal_log goal_skip goal_enqueue goal_artifacts worker_stop",
   );
   expect(jsonBytes({ tools })).toBeLessThanOrEqual(25_000);
   await call("goal_create", { ...DONE, id: "slow", objective: "Slow", cwd: "a" });
@@ -211,4 +212,27 @@ test("a parent reviews, revises and accepts work, on a model with no prices, and
   expect((await call("goal_list")).goals).toMatchObject([{ id: "a" }]);
   expect(await call("goal_discard", { goalId })).toMatchObject({ discarded: true });
   expect([await call("goal_list"), space.git("branch")]).toEqual([{ goals: [] }, "* main"]);
+});
+
+test("a parent queues tasks beside another goal, and their checks need leave, after a restart too", async () => {
+  const worker = workers({ b: [report("blocked", { note: "Which port?" })] });
+  const space = await workspace({ git: true, script: { worker, main: hang } });
+  const [{ call, client }, strict] = [await mcp(space, "--allow-checks"), await mcp(space)];
+  const goalId = "q";
+  const spec = { ...BACKLOG, id: goalId, backlog: { tasks: [task("a")] }, start: false };
+  const refusal = async (name, args) => (await strict.call(name, args)).error.message;
+  expect(await refusal("goal_create", spec)).toContain("--allow-checks");
+  await call("goal_create", { ...DONE, id: "solo" });
+  await call("goal_create", spec);
+  expect((await call("goal_enqueue", { goalId, tasks: [task("b"), task("c")] })).note).toContain("goal_resume");
+  await call("goal_skip", { goalId, taskId: "c" });
+  await call("goal_resume", { goalId });
+  expect((await call("goal_wait", { goalId })).goal).toMatchObject({
+    tally: "1/3 tasks done, 1 set aside, 1 skipped",
+    stages: [{ commit: expect.any(String) }, { reason: { message: expect.stringContaining("Which port?") } }, {}],
+  });
+  expect(await call("goal_artifacts", { goalId })).toEqual({ artifacts: [] });
+  await client.close();
+  expect(await refusal("goal_enqueue", { goalId, tasks: [task("d")] })).toContain("--allow-checks");
+  expect(await refusal("goal_resume", { goalId })).toContain("--allow-checks");
 });

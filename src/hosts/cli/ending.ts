@@ -1,6 +1,7 @@
 // What goalctl says of a goal at the end: its verdict, the model's summary, and the commands that come next.
 import type { Goal, ReasonCode, Session } from "../../protocol/types.ts";
 import { describeGoal } from "../../text/describe.ts";
+import { isAwaitingApproval, tasksOf } from "../../text/describe-tasks.ts";
 import { shortId } from "../../text/describe-work.ts";
 import { stripControls, truncate } from "../../text/strings.ts";
 import { shellWords } from "./output.ts";
@@ -19,6 +20,7 @@ export interface Ending {
   session: Session;
   /** The options with which the goal's Pi was started, as shell words. */
   piOptions?: string;
+  mostTasks?: number;
 }
 
 export function commandOn({ id }: Goal, command: string): string {
@@ -32,13 +34,21 @@ function nextCommands(goal: Goal, { session, piOptions }: Ending): [command: str
   const on = (command: string, ...more: (string | number | undefined)[]): string =>
     [commandOn(goal, command), ...more].filter(Boolean).join(" ");
   if (!reason) return [[on("diff"), "see the changes so far"]];
+  if (isAwaitingApproval(goal))
+    return [
+      [on("resume", piOptions), "carry out the plan"],
+      [on("resume", '"WHAT TO CHANGE"', piOptions), "send it back to the planner"],
+      [on("discard"), "drop it"],
+    ];
   const isComplete = status === "complete";
+  const hasLanded = goal.mode === "backlog" && tasksOf(goal).some(({ commit }) => commit);
   const hasChanges = Boolean(outcome?.changedFiles?.length);
   const awaitsAccept = workspace && hasChanges && !outcome?.accepted;
   const hasSignal = verdict?.criteria.some(({ id, state }) => id === "integrity" && state !== "met");
   const all: [unknown, string, string][] = [
     [hasChanges, on("diff"), "see the changes"],
     [awaitsAccept && isComplete, on("accept"), "bring them into your checkout"],
+    [awaitsAccept && !isComplete && hasLanded, on("accept", "--unverified"), "take the tasks that have landed"],
     [outcome?.bestAttempt, on("rollback", outcome?.bestAttempt), "go back to the best attempt"],
     [!isComplete, on("resume", TO_RESUME[reason.code], piOptions), "go on"],
     [!isComplete && hasSignal, on("resume", "--allow-signal", piOptions), "go on, and let the integrity signal pass"],
@@ -59,7 +69,7 @@ export function describeEnding(goal: Goal | null, ending: Ending): string {
   if (!goal) return describeGoal(goal);
   const summary = goal.outcome?.summary !== goal.reason?.message && goal.outcome?.summary.trim();
   const parts = [
-    describeGoal(goal),
+    describeGoal(goal, ending.mostTasks),
     summary && `The model's summary:\n${truncate(summary, SUMMARY_CHARS).replace(/^(?=.)/gm, "  ")}`,
     // Under --no-session the goal ends with its Pi.
     ending.session.file && describeNext(goal, ending),

@@ -59,7 +59,7 @@ async function goOnWith(stored: StoredRow, verb: Verb, words: string[], options:
   const report = options.report === undefined ? undefined : reportFileOf(options.report);
   const { file, cwd, model } = sessionToResume(row);
   const launch = { pi: options.pi, piArgs: options.piArgs, cwd, model: options.model ?? model };
-  return carryOut({ launch, session: file, first, report }, options);
+  return carryOut({ launch, session: file, first, report, isBacklog: row.shown.mode === "backlog" }, options);
 }
 
 export async function goOn(verb: Verb, words: string[], options: GoOnOptions): Promise<void> {

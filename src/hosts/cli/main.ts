@@ -3,7 +3,7 @@ import { Command, CommanderError, Option } from "commander";
 import { GoalError, messageOf } from "../../protocol/errors.ts";
 import { EXIT } from "../../protocol/exit-codes.ts";
 import { PACKAGE } from "../../protocol/package.ts";
-import { SPEC_OPTIONS, START_OPTIONS } from "../../text/option-table.ts";
+import { CRITERION_OPTIONS, SPEC_OPTIONS, START_OPTIONS } from "../../text/option-table.ts";
 import { UsageError } from "../../text/options.ts";
 import { stripControls } from "../../text/strings.ts";
 import { afterDashes, FOLLOW_OPTIONS, ownArgs, PI_OPTIONS, wholeNumber, withOptions } from "./options.ts";
@@ -15,7 +15,7 @@ const withSpec = (command: Command): Command => withOptions(command.argument("[o
 const withMode = (command: Command): Command =>
   withOptions(command.argument("[objective...]"), START_OPTIONS)
     .option("--pipeline", "plan, execute, verify and QA in stages")
-    .option("--backlog <prd.json>", "work through a backlog of stories");
+    .option("--approve-plan", "with --pipeline: stop with the plan, and wait for `goalctl resume`");
 
 const withPi = (command: Command): Command =>
   withOptions(command, PI_OPTIONS)
@@ -49,6 +49,24 @@ withOptions(withPi(withMode(run)), FOLLOW_OPTIONS)
   .option("--message <text>", "with --resume: an answer or a hint for the model")
   .option("--json", "print one event a line")
   .action(async (words, options) => (await import("./run.ts")).run(words, { ...options, piArgs: afterDashes }));
+
+const queue = program
+  .command("queue")
+  .description("add a task to this folder's queue, and start that in the background if none runs")
+  .argument("[objective...]")
+  .option("--id <id>", "the task's id (default: a random one)");
+withOptions(withPi(queue), [
+  { name: "after", value: "id", repeats: true, help: "a task that must land first" },
+  ...CRITERION_OPTIONS,
+  { name: "task-cost", value: "dollars", help: "set the task aside once it has cost this much" },
+  { name: "attempts", value: "count", help: "set the task aside after this many attempts (default 10)" },
+  { name: "cost", value: "dollars", help: "the whole queue's cost limit, or none (default 25)" },
+  { name: "for", value: "time", help: "the whole queue's deadline, such as 2h or 7am" },
+  { name: "jobs", value: "count", help: "the most tasks that the queue works at once, up to 16 (default 1)" },
+  { name: "json", help: "print the result as JSON" },
+])
+  .usage("<objective> [options] [-- <Pi's arguments>]")
+  .action(async (words, options) => (await import("./queue.ts")).queue(words, { ...options, piArgs: afterDashes }));
 
 const serve = program.command("serve").description("speak the contract as JSON-RPC on stdio");
 const framing = new Option("--framing <kind>", "how messages are parted (default: as the host's first one is)");
@@ -103,8 +121,8 @@ remote("steer", "send a message to whoever works on the goal").argument("[messag
 remote("pause", "pause the goal");
 remote("complete", "mark the goal complete, unverified");
 remote("clear", "drop the goal");
-remote("skip", "skip the active stage");
-remote("artifacts", "list the documents of a staged goal");
+remote("skip", "skip the active stage, or a task").argument("[task]");
+remote("artifacts", "show a pipeline's plan, and list the documents of a staged goal");
 remote("wait", "wait until the goal stops").option("--timeout <duration>", "give up after this long, such as 30s");
 remote("workers", "list the workers").option("--stop", "stop those that run");
 

@@ -3,12 +3,12 @@ import {
   type GoalClient,
   GoalError,
   type GoalResult,
+  type Mode,
   type ReopenParams,
   type ResumeParams,
 } from "../../../clients/typescript/index.ts";
-import { shortId } from "../../text/describe-work.ts";
 import type { LaunchOptions } from "../launch.ts";
-import { activeGoalIn, getsNewWorktree, startingAlone } from "../stored/rivals.ts";
+import { activeGoalIn, changesFolder, describeClash, startingAlone } from "../stored/rivals.ts";
 
 export type FirstCall = { create: CreateParams } | { resume: ResumeParams } | { reopen: ReopenParams };
 
@@ -19,6 +19,8 @@ export interface Order {
   session?: string;
   first: FirstCall;
   report?: string | undefined;
+  /** A backlog serves a socket in the foreground too, for `goalctl queue` and `skip`. */
+  isBacklog?: boolean;
 }
 
 export function launchOptionsOf({ launch, session }: Order): LaunchOptions {
@@ -30,25 +32,23 @@ function call(client: GoalClient, first: FirstCall): Promise<GoalResult> {
   return "resume" in first ? client.resume(first.resume) : client.reopen(first.reopen);
 }
 
-/** The folder that the call would set a model to work in. undefined if that is a new worktree, or no news. */
-async function folderTakenBy(client: GoalClient, first: FirstCall): Promise<string | undefined> {
+/** The folder whose files the call would have changed. undefined if that is a new worktree, or no news. */
+async function claimOf(client: GoalClient, first: FirstCall): Promise<{ folder: string; mode?: Mode } | undefined> {
   const { cwd } = client.info.session;
-  if ("create" in first) return getsNewWorktree(first.create, cwd) ? undefined : cwd;
+  if ("create" in first)
+    return (await changesFolder(first.create, cwd)) ? { folder: cwd, mode: first.create.mode } : undefined;
   const { goal } = await client.get();
-  return goal && goal.status !== "active" ? (goal.workspace?.path ?? cwd) : undefined;
+  return goal && goal.status !== "active" ? { folder: goal.workspace?.path ?? cwd, mode: goal.mode } : undefined;
 }
 
 /** Makes the call, unless another goal is editing the same files. */
 export async function begin(client: GoalClient, first: FirstCall, signal?: AbortSignal): Promise<GoalResult> {
-  const folder = await folderTakenBy(client, first);
+  const { folder, mode } = (await claimOf(client, first)) ?? {};
   const start = async (): Promise<GoalResult> => {
     const rival = folder && activeGoalIn(folder);
     if (rival) {
       const wayOut = "create" in first ? "Add --worktree to work beside it, or wait" : "Wait";
-      throw new GoalError(
-        "invalid_state",
-        `Goal ${shortId(rival.shown.id)} is active in ${rival.workFolder}, and the two would edit the same files. ${wayOut} until it stops.`,
-      );
+      throw new GoalError("invalid_state", `${describeClash(rival, mode)} ${wayOut} until it stops.`);
     }
     signal?.throwIfAborted();
     return call(client, first);

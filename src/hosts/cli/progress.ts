@@ -10,6 +10,7 @@ import type {
 } from "../../../clients/typescript/index.ts";
 import { createQueue } from "../../async/queue.ts";
 import { budgetOf, createLog, criterionLines, describeRunningWork, stateOf } from "../../text/describe.ts";
+import { tallyOf, tasksOf } from "../../text/describe-tasks.ts";
 import { terminalNotification } from "../../text/notification.ts";
 import { oneLine, stripControls } from "../../text/strings.ts";
 import { describeEnding, type Ending } from "./ending.ts";
@@ -134,8 +135,8 @@ export class Progress {
     const criteria = criterionLines(goal);
     const met =
       criteria.length > 0 && `${criteria.filter(({ state }) => state === "met").length}/${criteria.length} met`;
-    process.stdout.write(
-      CLEAR_LINE + unwrapped(oneLine([stateOf(goal), running, met, budgetOf(goal)].filter(Boolean).join(" · "), 200)),
-    );
+    const tasks = tasksOf(goal);
+    const parts = [stateOf(goal), running, tasks.length > 0 ? tallyOf(tasks) : met, budgetOf(goal)];
+    process.stdout.write(CLEAR_LINE + unwrapped(oneLine(parts.filter(Boolean).join(" · "), 200)));
   }
 }

@@ -32,14 +32,15 @@ const ACTIONS = {
   status: () => (client) => client.get().then(inFull),
   pause: () => (client) => client.pause().then(briefly),
   complete: () => (client) => client.complete().then(briefly),
-  skip: () => (client) => client.skip().then(briefly),
+  skip:
+    ([taskId]) =>
+    (client) =>
+      client.skip({ taskId }).then(briefly),
   clear: () => (client) => client.clear().then((result) => [result, result.cleared ? "Goal cleared." : "No goal."]),
   artifacts: () => async (client) => {
     const result = await client.artifacts();
-    return [
-      result,
-      stripControls(result.artifacts.map(({ name, path }) => path ?? name).join("\n")) || "No documents.",
-    ];
+    const lines = [result.plan && `${result.plan}\n`, ...result.artifacts.map(({ name, path }) => path ?? name)];
+    return [result, stripControls(lines.filter(Boolean).join("\n")) || "No documents."];
   },
   create(words, options) {
     const spec = { ...wholeSpec(words, options), replace: options.replace };

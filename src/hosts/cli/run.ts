@@ -5,8 +5,9 @@ import { EXIT, exitCodeOf } from "../../protocol/exit-codes.ts";
 import { UsageError } from "../../text/options.ts";
 import { stripControls } from "../../text/strings.ts";
 import { folderOf } from "../folders.ts";
-import { type LaunchOptions, launch, onEndSignal, programOf } from "../launch.ts";
+import { type LaunchOptions, launch, onEndSignal, programOf, withSocket } from "../launch.ts";
 import { reportFileOf, writeReport } from "../report/write.ts";
+import { rowOfSession } from "../stored/find.ts";
 import { begin, launchOptionsOf, type Order } from "./order.ts";
 import { shellWords } from "./output.ts";
 import { Progress } from "./progress.ts";
@@ -29,12 +30,15 @@ function orderOf(words: string[], options: RunOptions): Order {
   const report = options.report === undefined ? undefined : reportFileOf(options.report);
   if (!resume) {
     if (message) throw new UsageError("--message goes with --resume.");
-    return { launch, first: { create: wholeSpec(words, options) }, report };
+    const create = wholeSpec(words, options);
+    return { launch, first: { create }, report, isBacklog: create.mode === "backlog" };
   }
   const { limits, ...others } = givenSpec(words, options);
   if (Object.keys(others).length > 0) throw new UsageError("--resume takes only --message and the limit options.");
   if (!existsSync(folderOfSession(resume))) throw new UsageError(`${resume} is not a session with a goal.`);
-  return { launch, session: resolve(resume), first: { resume: { limits, message } }, report };
+  const session = resolve(resume);
+  const isBacklog = rowOfSession(session, launch.cwd).shown.mode === "backlog";
+  return { launch, session, first: { resume: { limits, message } }, report, isBacklog };
 }
 
 /** The options that start the same Pi again, as shell words. */
@@ -58,7 +62,12 @@ export async function carryOut(order: Order, options: FollowOptions): Promise<vo
   const interrupted = new AbortController();
   onEndSignal(() => interrupted.abort(new Error("Interrupted before the goal began.")));
   process.stdout.on("error", () => interrupted.abort());
-  const client = await launch(launchOptionsOf(order), progress.onDialog, interrupted.signal);
+  const launchOptions = launchOptionsOf(order);
+  const client = await launch(
+    order.isBacklog ? withSocket(launchOptions) : launchOptions,
+    progress.onDialog,
+    interrupted.signal,
+  );
   let mayResume = false;
   try {
     const after = client.seq;

@@ -7,7 +7,7 @@ import { folderOf } from "../folders.ts";
 export interface SpecOptions extends GoalOptions {
   cwd?: string;
   pipeline?: boolean;
-  backlog?: string;
+  approvePlan?: boolean;
 }
 
 /** What the file and the options give. */
@@ -16,16 +16,15 @@ export function givenSpec(words: string[], options: SpecOptions): Partial<GoalSp
   if ([pipeline, backlog, worker].filter(Boolean).length > 1)
     throw new UsageError("Give only one of --worker, --pipeline and --backlog.");
   const place = { cwd: process.cwd(), findTestCommand: () => projectTestCommand(folderOf(cwd)) };
-  return {
-    ...given.givenSpec(words.join(" "), options, place),
-    ...(pipeline && { mode: "pipeline" }),
-    ...(backlog && { mode: "backlog", backlog: { file: backlog } }),
-  };
+  const spec = { ...given.givenSpec(words.join(" "), options, place), ...(pipeline && { mode: "pipeline" as const }) };
+  if (!options.approvePlan) return spec;
+  if (spec.mode !== "pipeline") throw new UsageError("--approve-plan goes with --pipeline.");
+  return { ...spec, pipeline: { ...spec.pipeline, approvePlan: true } };
 }
 
 export function wholeSpec(words: string[], options: SpecOptions): GoalSpec {
   const spec = givenSpec(words, options);
-  const objective = spec.objective ?? (options.backlog && `Finish every story in ${options.backlog}.`);
+  const { objective } = spec;
   if (!objective) throw new UsageError("Give an objective, --file or --backlog.");
   return { ...spec, objective };
 }

@@ -58,7 +58,10 @@ function patchForPipe({ patch, truncated }: DiffResult, isRaw: boolean): string 
 }
 
 const ACTIONS = {
-  show: () => async (client, goal) => [{ goal, seq: client.seq }, describeEnding(goal, client.info)],
+  show: () => async (client, goal) => [
+    { goal, seq: client.seq },
+    describeEnding(goal, { ...client.info, mostTasks: Infinity }),
+  ],
   log: () => async (client, goal) => {
     const result = await allAttempts(client, goal.id);
     return [result, about(goal, describeAttempts(result.attempts, goal.usage.estimated))];

@@ -11,12 +11,14 @@ import type {
   LogResult,
   Verdict,
 } from "../../protocol/types.ts";
+import { isAwaitingApproval, tallyOf, tasksOf, tasksWorthShowing, whyOf } from "../../text/describe-tasks.ts";
 import { truncate } from "../../text/strings.ts";
 
 const EVIDENCE_CHARS = 400;
 const LEAST_EVIDENCE_CHARS = 120;
 const TEXT_CHARS = 200;
 const MOST_FILES = 10;
+const MOST_TASKS = 10;
 const MOST_DIFF_FILES = 200;
 const PATCH_CHARS = 12_000;
 const DOCUMENT_CHARS = 20_000;
@@ -48,6 +50,24 @@ function briefOutcome({ outcome, reason }: Goal): object | null {
   };
 }
 
+function briefStages(goal: Goal): object {
+  const tasks = tasksOf(goal);
+  const shown = tasksWorthShowing(tasks, MOST_TASKS).map((task) => {
+    const { id, state, attempts, usage, commit, reason } = task;
+    const why = reason && { code: reason.code, message: whyOf(task, TEXT_CHARS) };
+    return {
+      id,
+      state,
+      attempts,
+      usage: usage && { costUsd: usage.costUsd },
+      commit: commit?.slice(0, 12),
+      reason: why,
+    };
+  });
+  const pipeline = goal.stages?.map(({ id, state, tasks }) => ({ id, state, ...(tasks && { tasks: shown }) }));
+  return { stages: goal.mode === "backlog" ? shown : pipeline, ...(tasks.length > 0 && { tally: tallyOf(tasks) }) };
+}
+
 /** What a list says of a goal. */
 export function goalInList({ id, objective, status, reason, usage }: Goal): object {
   const { attempts, costUsd, estimated } = usage;
@@ -61,7 +81,7 @@ export function goalInList({ id, objective, status, reason, usage }: Goal): obje
 }
 
 export function briefGoal(goal: Goal): object {
-  const { revision, reason, activity, waitingFor, limits, workspace, stages, verdict } = goal;
+  const { revision, reason, activity, waitingFor, limits, workspace, verdict } = goal;
   return {
     ...goalInList(goal),
     revision,
@@ -70,14 +90,16 @@ export function briefGoal(goal: Goal): object {
     ...(!reason && { activity, waitingFor }),
     limits: { costUsd: limits.costUsd },
     workspace,
-    stages: stages?.map(({ id, state }) => ({ id, state })),
+    ...briefStages(goal),
     verdict: verdict && briefVerdict(verdict),
     outcome: briefOutcome(goal),
   };
 }
 
 /** The calls that a parent is most likely to want now. */
-export function nextCalls({ status, reason, workspace, outcome, waitingFor }: Goal): string {
+export function nextCalls(goal: Goal): string {
+  const { status, reason, workspace, outcome, waitingFor } = goal;
+  if (isAwaitingApproval(goal)) return "goal_resume to carry out the plan, or with a message to have it changed";
   if (waitingFor?.kind === "dialog") return "goal_wait; the user is being asked, and only they can answer";
   if (status === "active") return "goal_wait; goal_log shows the work";
   if (status === "complete") return `goal_diff, ${workspace && !outcome?.accepted ? "goal_accept, " : ""}goal_reopen`;

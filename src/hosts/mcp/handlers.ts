@@ -4,6 +4,7 @@ import {
   type AttemptsParams,
   type CreateParams,
   type DiffParams,
+  type EnqueueParams,
   type GoalClient,
   GoalError,
   type GoalResult,
@@ -12,15 +13,16 @@ import {
   type ReopenParams,
   type ResumeParams,
   type RollbackParams,
+  type SteerParams,
   type UpdateParams,
 } from "../../../clients/typescript/index.ts";
 import { createQueue } from "../../async/queue.ts";
 import { listGoals } from "../stored/list.ts";
-import { isWithin } from "../stored/rivals.ts";
+import { changesFolder, isWithin } from "../stored/rivals.ts";
 import { briefArtifacts, briefAttempts, briefDiff, briefLog, goalInList } from "./brief.ts";
 import type { Budget } from "./budget.ts";
 import type { Fleet } from "./fleet.ts";
-import { type Policy, workFolder } from "./policy.ts";
+import { hasCheck, type Policy, workFolder } from "./policy.ts";
 import type { GoalRecord } from "./records.ts";
 import { DEFAULT_ITEMS, type ToolName } from "./tools.ts";
 import { type CallContext, type WaitArguments, wait } from "./wait.ts";
@@ -28,6 +30,11 @@ import { type CallContext, type WaitArguments, wait } from "./wait.ts";
 const MOST_ROWS = 50;
 
 type ById<P = object> = P & { goalId: string };
+
+function keptIfStopped(result: GoalResult, what: string): object {
+  const note = `The goal has stopped, so nobody sees ${what} until goal_resume.`;
+  return result.goal.status === "active" ? result : { ...result, note };
+}
 
 /** Each gets arguments that its tool's schema has accepted. */
 export function createHandlers(
@@ -51,19 +58,20 @@ export function createHandlers(
     if (known && known.cwd !== cwd) throw new GoalError("goal_exists", `Goal ${id} works in ${known.cwd}.`);
     const rest = await others(id);
     const starts = spec.start !== false;
-    const mayGetWorktree = spec.worktree ?? spec.mode === "pipeline";
+    const needsRoom = starts && !known;
+    const folder = (await changesFolder(spec, cwd)) ? cwd : undefined;
     // Even a paused backlog switches its folder's branch.
-    const needsRoom = spec.mode === "backlog" || (starts && !known);
-    if (needsRoom) policy.assertRoom(id, rest, mayGetWorktree ? undefined : cwd);
+    if (needsRoom || (folder && spec.mode === "backlog")) policy.assertRoom(id, rest, folder, spec.mode);
     if (spec.limits?.costUsd !== undefined && !known) budget?.capped(rest, spec.limits);
     const begin = async (client: GoalClient): Promise<GoalResult> => {
-      // Only Pi knows where the goal will work, and what its default cost limit is, and whether this is a retry.
-      const looksFirst = mayGetWorktree || budget || known;
+      // Only Pi knows what the goal's default cost limit is, and whether this is a retry.
+      const looksFirst = budget || known;
       const created = await client.create({ ...spec, id, start: starts && !looksFirst });
+      fleet.records.noteTasks(id, hasCheck(spec.backlog));
       if (!looksFirst || created.goal.createdAt === known?.goal.createdAt) return created;
       if (known) fleet.records.noteCleared(known.goal);
       try {
-        if (starts) policy.assertRoom(id, rest, workFolder({ goal: created.goal, cwd }));
+        if (starts) policy.assertRoom(id, rest, workFolder({ goal: created.goal, cwd }), spec.mode);
         const limits = budget?.capped(rest, spec.limits, created.goal, true) ?? spec.limits;
         return await (starts ? client.resume({ limits }) : client.update({ limits }));
       } catch (error) {
@@ -78,8 +86,8 @@ export function createHandlers(
   async function admit({ goalId, limits }: ById<{ limits?: LimitsSpec }>): Promise<LimitsSpec | undefined> {
     const record = await fleet.current(goalId);
     const rest = await others(goalId);
-    policy.assertRunsNoCommands(record.goal);
-    if (record.goal.status !== "active") policy.assertRoom(goalId, rest, workFolder(record));
+    policy.assertRunsNoCommands(record);
+    if (record.goal.status !== "active") policy.assertRoom(goalId, rest, workFolder(record), record.goal.mode);
     const allowed = budget?.capped(rest, limits, record.goal) ?? limits;
     fleet.dialogs.forget(goalId);
     return allowed;
@@ -98,8 +106,14 @@ export function createHandlers(
 
   async function accept(params: ById<AcceptParams>): Promise<object> {
     // If the checkout has moved, the goal's checks run on the merged files.
-    policy.assertRunsNoCommands((await fleet.current(params.goalId)).goal);
+    policy.assertRunsNoCommands(await fleet.current(params.goalId));
     return fleet.useStored(params.goalId, true, (client) => client.accept(params));
+  }
+
+  async function enqueue(params: ById<EnqueueParams>): Promise<object> {
+    policy.assertNoCommands(params);
+    fleet.records.noteTasks(params.goalId, hasCheck(params));
+    return keptIfStopped(await fleet.use(params.goalId, (client) => client.enqueue(params)), "the tasks");
   }
 
   const drop = (method: "goal/clear" | "goal/discard"): ((params: ById) => Promise<object>) =>
@@ -133,11 +147,9 @@ export function createHandlers(
     goal_resume: inTurn(resume),
     goal_update: inTurn(update),
     goal_wait: (args: WaitArguments, context) => wait(fleet, args, context),
-    async goal_steer(params: ById<{ message: string }>) {
-      const result = await fleet.use(params.goalId, (client) => client.steer(params));
-      const note = "The goal has stopped, so nobody has read the message yet. It is kept for goal_resume.";
-      return result.goal.status === "active" ? result : { ...result, note };
-    },
+    goal_steer: async (params: ById<SteerParams>) =>
+      keptIfStopped(await fleet.use(params.goalId, (client) => client.steer(params)), "the message"),
+    goal_enqueue: enqueue,
     goal_skip: passedOn("goal/skip"),
     worker_stop: passedOn("worker/stop"),
     goal_log: (params: ById<LogParams>) =>

@@ -1,17 +1,17 @@
 // What a parent agent may ask of this server.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Goal, GoalError, type GoalSpec } from "../../../clients/typescript/index.ts";
+import { type EnqueueParams, GoalError, type GoalSpec } from "../../../clients/typescript/index.ts";
 import { invalidParams } from "../../protocol/errors.ts";
-import { activeGoalIn, isWithin, overlap } from "../stored/rivals.ts";
+import { activeGoalIn, describeClash, isWithin, overlap } from "../stored/rivals.ts";
 import type { GoalRecord } from "./records.ts";
 
 export const workFolder = ({ goal, cwd }: Pick<GoalRecord, "goal" | "cwd">): string => goal.workspace?.path ?? cwd;
 
-type Commands = Partial<Pick<GoalSpec, "criteria" | "pipeline" | "mode" | "worktree" | "onStop">>;
+type Commands = Partial<Pick<GoalSpec, "criteria" | "pipeline" | "mode" | "worktree" | "onStop"> & EnqueueParams>;
 
 /** Tasks have criteria too, so checks are looked for at any depth. */
-function hasCheck(value: unknown): boolean {
+export function hasCheck(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
   return Object.entries(value).some(
     ([key, inner]) => (key === "check" && typeof inner === "string") || hasCheck(inner),
@@ -50,8 +50,11 @@ export class Policy {
   }
 
   assertNoCommands(spec: Commands): void {
-    const wayAround = !this.#options.allowChecks && wayAroundCommands(spec);
-    if (!wayAround) return;
+    this.#refuseUnlessAllowed(wayAroundCommands(spec));
+  }
+
+  #refuseUnlessAllowed(wayAround: string | undefined): void {
+    if (!wayAround || this.#options.allowChecks) return;
     throw new GoalError(
       "unavailable",
       `Checks and other shell commands bypass Pi's permission extensions, so this server runs them only when started with --allow-checks. ${wayAround}, or ask the user to restart it so.`,
@@ -59,12 +62,13 @@ export class Policy {
   }
 
   /** For a goal that an earlier server may have made. Its `onStop` may be the user's own setting, so that is let be. */
-  assertRunsNoCommands({ onStop: _, ...goal }: Goal): void {
+  assertRunsNoCommands({ goal: { onStop: _, ...goal }, tasksHaveChecks }: GoalRecord): void {
+    if (tasksHaveChecks) this.#refuseUnlessAllowed("Create a goal whose tasks have no checks");
     this.assertNoCommands(goal);
   }
 
   /** `folder` is undefined for a goal whose worktree is not there yet. */
-  assertRoom(id: string, others: GoalRecord[], folder: string | undefined): void {
+  assertRoom(id: string, others: GoalRecord[], folder: string | undefined, mode: GoalSpec["mode"]): void {
     const active = others.filter(({ goal }) => goal.status === "active");
     const { maxGoals } = this.#options;
     if (active.length >= maxGoals)
@@ -77,8 +81,8 @@ export class Policy {
     const own = active.find((other) => overlap(folder, workFolder(other)));
     const rival = own ? { shown: own.goal, workFolder: workFolder(own) } : activeGoalIn(folder, id);
     if (rival) {
-      const advice = 'Wait for it, or create this goal with "worktree": true and "mode": "worker".';
-      throw new GoalError("invalid_state", `Goal ${rival.shown.id} is active in ${rival.workFolder}. ${advice}`);
+      const advice = `Wait for it, or create this goal with "worktree": true${(mode ?? "solo") === "solo" ? ' and "mode": "worker"' : ""}.`;
+      throw new GoalError("invalid_state", `${describeClash(rival, mode)} ${advice}`);
     }
   }
 }

@@ -13,6 +13,8 @@ const RECORD_NAME = /^[\da-f]+\.json$/;
 export interface GoalRecord extends GoalResult {
   cwd: string;
   sessionFile: string | null;
+  /** A goal does not show its tasks' criteria, so a later server could not tell. */
+  tasksHaveChecks?: boolean;
 }
 
 interface Spending {
@@ -45,7 +47,13 @@ export class Records {
   }
 
   save(record: GoalRecord): void {
-    replaceFile(this.#pathOf(record.goal.id), JSON.stringify(record));
+    const { id, createdAt } = record.goal;
+    const earlier = this.has(id) ? this.get(id) : undefined;
+    replaceFile(this.#pathOf(id), JSON.stringify({ ...(earlier?.goal.createdAt === createdAt && earlier), ...record }));
+  }
+
+  noteTasks(id: string, hasChecks: boolean): void {
+    if (hasChecks) this.save({ ...this.get(id), tasksHaveChecks: true });
   }
 
   remove(id: string): void {

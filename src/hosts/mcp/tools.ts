@@ -93,7 +93,11 @@ const TABLE = {
     "Read what a goal's agents and checks did last: replies, tool calls and their results.",
     byGoal("LogParams", { limit: { type: "integer", minimum: 1, maximum: 200, default: DEFAULT_ITEMS } }),
   ],
-  goal_skip: ["Skip a pipeline's active stage, or a backlog's task.", byGoal("GoalParams")],
+  goal_skip: ["Skip a pipeline's active stage, or a backlog's task.", byGoal("SkipParams")],
+  goal_enqueue: [
+    'Add tasks to an unfinished backlog: a goal that was created with "mode": "backlog".',
+    byGoal("EnqueueParams"),
+  ],
   goal_artifacts: [
     "List a pipeline's documents, such as its plan, or read one.",
     byGoal("GoalParams", { name: { type: "string", description: "The document to read." } }),
@@ -126,7 +130,7 @@ const UNLISTED = [
   "maximum",
 ];
 /** Their nested fields are described once, in goal_create. */
-const REPEATS_CREATE = ["goal_update", "goal_resume", "goal_reopen"];
+const REPEATS_CREATE = ["goal_update", "goal_resume", "goal_reopen", "goal_enqueue"];
 
 function listed(schema: Schema, describedDepth: number): Schema {
   const { properties, items, anyOf, description, default: preset, ...rest } = schema;

@@ -37,13 +37,23 @@ const FINDINGS: Record<Finding["state"] | "claimed" | "none", Mark> = {
   none: { tone: "quiet", sign: "–", label: "Not checked" },
 };
 
-export const STAGES: Record<Stage["state"] | "blocked", Mark> = {
+export const STAGES: Record<Stage["state"], Mark> = {
   blocked: { tone: "bad", sign: "✗", label: "Set aside" },
   complete: { tone: "good", sign: "✓", label: "Complete" },
   active: { tone: "warn", sign: "…", label: "Unfinished" },
   pending: { tone: "quiet", sign: "–", label: "Not begun" },
   skipped: { tone: "quiet", sign: "»", label: "Skipped" },
 };
+
+/** A pipeline's stage is `blocked` only while its plan waits. */
+export function markOfStage({ state }: Stage): Mark {
+  return state === "blocked" ? { tone: "warn", sign: "?", label: "Waits for approval" } : STAGES[state];
+}
+
+/** A backlog's stages are its tasks, which have a section of their own. */
+export function pipelineStagesOf({ mode, stages = [] }: Goal): Stage[] {
+  return mode === "backlog" ? [] : stages;
+}
 
 const DECIDERS: Record<Finding["by"], string> = {
   check: "by a check",
@@ -88,12 +98,21 @@ export function figuresOf(goal: Goal): Figure[] {
   const claimed = rows.filter(({ mark }) => mark === FINDINGS.claimed).length;
   const basis = claimed > 0 ? `${claimed} on the model's word` : `after attempt ${number(goal.verdict?.attempt ?? 0)}`;
   const costLimit = limits.costUsd === null ? "no limit" : `limit ${dollars(limits.costUsd)}`;
+  const tasks = goal.mode === "backlog" ? (goal.stages ?? []) : [];
+  const count = (state: Stage["state"]): string => number(tasks.filter((task) => task.state === state).length);
+  const ofTasks = {
+    label: "Tasks done",
+    value: `${count("complete")} of ${number(tasks.length)}`,
+    note: `${count("blocked")} set aside, ${count("skipped")} skipped`,
+  };
   return [
-    {
-      label: "Criteria met",
-      value: goal.verdict ? `${met} of ${rows.length}` : "–",
-      note: goal.verdict ? basis : "no verdict",
-    },
+    tasks.length > 0
+      ? ofTasks
+      : {
+          label: "Criteria met",
+          value: goal.verdict ? `${met} of ${rows.length}` : "–",
+          note: goal.verdict ? basis : "no verdict",
+        },
     { label: "Attempts", value: number(usage.attempts), note: plural(usage.turns, "model request") },
     { label: "Cost", value: dollars(usage.costUsd, usage.estimated), note: costLimit },
     { label: "Active time", value: duration(usage.activeSec), note: `${compact(usage.tokens)} tokens` },
@@ -166,8 +185,9 @@ export function criterionRows(goal: Goal): CriterionRow[] {
 }
 
 /** What a reader must know so as not to take the findings for more than they are. */
-export function caveatOf({ verdict, outcome, status }: Goal): string | undefined {
+export function caveatOf({ verdict, outcome, status, mode }: Goal): string | undefined {
   if (!verdict) return "Nothing has been verified.";
+  if (verdict.stage && mode === "backlog") return `These findings are about the task ${verdict.stage} alone.`;
   if (verdict.stage) return `These findings are about the stage ${verdict.stage}, not the whole goal.`;
   const hasMoved = status !== "complete" && verdict.tree && outcome?.tree && verdict.tree !== outcome.tree;
   return hasMoved ? `The files have changed since these findings, of attempt ${verdict.attempt}.` : undefined;

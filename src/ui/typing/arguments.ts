@@ -11,6 +11,7 @@ export interface TypedOptions extends GoalOptions {
   force?: boolean;
   unverified?: boolean;
   deliberate?: boolean;
+  approvePlan?: boolean;
 }
 
 export interface Arguments {

@@ -28,7 +28,7 @@ const GUESSES: Record<string, string> = {
 };
 
 /** goalctl has these, and /goal does not. */
-const SHELL_ONLY = ["model", "pipeline", "backlog", "detach"];
+const SHELL_ONLY = ["model", "pipeline", "detach"];
 
 export const QUOTE_IT = "If it belongs to the text, put it in quotes or backticks.";
 

@@ -2,24 +2,15 @@
 
 import { createHash } from "node:crypto";
 import { PACKAGE } from "../../../protocol/package.ts";
-import type { Goal, Stage } from "../../../protocol/types.ts";
-import { plural } from "../../../text/figures.ts";
+import type { Goal } from "../../../protocol/types.ts";
 import { oneLine } from "../../../text/strings.ts";
 import type { ReportData } from "../data.ts";
-import {
-  type CriterionRow,
-  caveatOf,
-  criterionRows,
-  figuresOf,
-  headlineOf,
-  LEFT_OUT,
-  STAGES,
-  summaryOf,
-} from "../facts.ts";
+import { type CriterionRow, caveatOf, criterionRows, figuresOf, headlineOf, LEFT_OUT, summaryOf } from "../facts.ts";
 import { moment, plain } from "../words.ts";
 import { attemptsSection } from "./attempts.ts";
 import { changesSection } from "./changes.ts";
-import { type Content, grouped, html, type Markup, section, sign } from "./markup.ts";
+import { type Content, html, type Markup, section, sign } from "./markup.ts";
+import { stagesSection, taskSections } from "./stages.ts";
 import { STYLES } from "./styles.ts";
 
 const TITLE_CHARS = 160;
@@ -85,19 +76,6 @@ function criteriaSection(goal: Goal): Markup {
   return section("criteria", "Criteria", rows.some(({ change }) => change) && "before → after", body);
 }
 
-function stagesSection({ stages }: Goal): Content {
-  if (!stages?.length) return undefined;
-  const row = ({ id, title, state, attempts }: Stage): Markup => html`<div class="row"><div class="line">
-    ${sign(STAGES[state])}
-    <span class="grow"><span class="text name">${title}</span>
-      <small><b class="${STAGES[state].tone}">${STAGES[state].label}</b> · ${id}</small></span>
-    <span class="amount">${attempts > 0 && plural(attempts, "attempt")}</span>
-  </div></div>`;
-  const complete = stages.filter(({ state }) => state === "complete").length;
-  const rows = grouped(stages, (first, last) => `${first.id} … ${last.id}`, row);
-  return section("stages", "Stages", `${complete} of ${stages.length} complete`, html`<div class="card">${rows}</div>`);
-}
-
 function summarySection(goal: Goal): Content {
   const summary = summaryOf(goal);
   const quote = html`<blockquote class="card text" dir="auto">${summary}</blockquote>`;
@@ -146,7 +124,7 @@ export function renderHtml({ goal, attempts, diff }: ReportData): string {
     </head>
     <body>
       <main>
-        ${heading(goal)} ${banner(goal)} ${criteriaSection(goal)} ${attemptsSection(goal, attempts)}
+        ${heading(goal)} ${banner(goal)} ${taskSections(goal)} ${criteriaSection(goal)} ${attemptsSection(goal, attempts)}
         ${stagesSection(goal)} ${summarySection(goal)} ${leftOutSection(goal)} ${changesSection(diff)}
       </main>
       ${footer(goal)}

@@ -2,6 +2,7 @@
 
 import { withoutHidden } from "../../../goal/hidden.ts";
 import type { Attempt, Goal } from "../../../protocol/types.ts";
+import { tallyOf, tasksOf } from "../../../text/describe-tasks.ts";
 import { dollars, number, plural } from "../../../text/figures.ts";
 import { truncate } from "../../../text/strings.ts";
 import { visible } from "../../../text/visible.ts";
@@ -15,7 +16,9 @@ import {
   fileCountOf,
   headlineOf,
   LEFT_OUT,
+  markOfStage,
   NO_GIT,
+  pipelineStagesOf,
   resultOf,
   STAGES,
   summaryOf,
@@ -153,6 +156,23 @@ function attemptTable(goal: Goal, attempts: Attempt[], room: number): string {
   return tableSection("Attempts, newest first", headings, rows.reverse(), room);
 }
 
+/** Those that were set aside come first, so that they are the last to be cut. */
+function taskTable(goal: Goal, room: number): string {
+  const tasks = tasksOf(goal);
+  const rows = tasks
+    .toSorted((a, b) => Number(b.state === "blocked") - Number(a.state === "blocked"))
+    .map(({ id, title, state, attempts, usage, commit, reason }) =>
+      row(
+        `${EMOJI[STAGES[state].tone]}&nbsp;${STAGES[state].label}`,
+        `${code(id.slice(0, 100))} ${clipped(title, 200)}${reason ? `<br>${clipped(reason.message, 500)}` : ""}`,
+        number(attempts),
+        usage ? dollars(usage.costUsd, goal.usage.estimated).replace("~", "\\~") : "",
+        commit ? code(commit.slice(0, 7)) : "",
+      ),
+    );
+  return tableSection(tallyOf(tasks), ["State", "Task", "Attempts", "Cost", "Commit"], rows, room);
+}
+
 function changedFiles(diff: ReportData["diff"], room: number): string {
   if (!diff?.files.length) return paragraphs("### Changes", diff ? "No file changed." : NO_GIT);
   const { added, removed } = totalsOf(diff.files);
@@ -183,12 +203,13 @@ export function renderMarkdown({ attempts, diff, ...data }: ReportData): string 
   // What is not met comes first, so that it is the last to be cut.
   const rows = criterionRows(goal).sort((a, b) => Number(a.isMet) - Number(b.isMet));
   const signals = (goal.outcome?.allowedSignals ?? []).map((signal) => row(clipped(signal, 300)));
-  const stages = (goal.stages ?? []).map(({ title, state, attempts }) =>
-    row(clipped(title, 200), STAGES[state].label, number(attempts)),
+  const stages = pipelineStagesOf(goal).map((stage) =>
+    row(clipped(stage.title, 200), markOfStage(stage).label, number(stage.attempts)),
   );
   const leftOut = (goal.outcome?.leftOut ?? []).map(({ path, why }) => row(code(truncate(path, 300)), LEFT_OUT[why]));
   // Each section may take its share of the room that those before it have left.
   const sections: [share: number, Section][] = [
+    [0.4, (room) => taskTable(goal, room)],
     [0.35, (room) => criteria(rows, room)],
     [0.25, (room) => evidence(rows, room)],
     [0.1, (room) => tableSection("Integrity signals that were allowed", ["Signal"], signals, room)],

@@ -1,0 +1,36 @@
+// Which of a folder's goals is its queue.
+import { randomUUID } from "node:crypto";
+import type { Goal } from "../../protocol/types.ts";
+import { projectOf, realPathOf } from "../../store/project.ts";
+import { listedRows, type StoredRow } from "../../store/rows.ts";
+import { reach } from "./reach.ts";
+
+const PREFIX = "queue-";
+
+export const newQueueId = (): string => `${PREFIX}${randomUUID().slice(0, 8)}`;
+
+/** The backlog that runs in `cwd`, or else the latest that `goalctl queue` began there. */
+export function queueIn(cwd: string): StoredRow | undefined {
+  const here = realPathOf(cwd);
+  const backlogs = listedRows(projectOf(here)).filter(({ shown }) => shown.mode === "backlog" && shown.cwd === here);
+  const queues = backlogs.filter(isQueue);
+  return [...queues, ...backlogs].find(({ shown }) => shown.status === "active") ?? queues[0];
+}
+
+export function isQueue({ shown }: StoredRow): boolean {
+  return shown.id.startsWith(PREFIX);
+}
+
+/** The ids of the tasks that landed in the queues which `goal` builds on. */
+export async function landedBefore({ worktree }: Goal, cwd: string): Promise<string[]> {
+  const base = typeof worktree === "object" ? worktree.base : undefined;
+  const row = base && listedRows(projectOf(realPathOf(cwd))).find(({ shown }) => shown.id === base);
+  if (!row) return [];
+  const client = await reach(row, false);
+  const { goal } = await client.get().finally(() => client.close());
+  return goal ? [...landedIn(goal), ...(await landedBefore(goal, cwd))] : [];
+}
+
+export function landedIn({ stages = [] }: Goal): string[] {
+  return stages.filter(({ state }) => state === "complete").map(({ id }) => id);
+}

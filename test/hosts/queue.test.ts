@@ -1,0 +1,88 @@
+// goalctl queue, and backlogs as the commands show them.
+import { rmSync } from "node:fs";
+import { approve, hang, report } from "pi-goalctl/testing";
+import { expect, onTestFinished, test } from "vitest";
+import { withCommands } from "../support/goalctl.ts";
+import { eventually, has, isAlive, latch, pidIn } from "../support/kit.ts";
+import { prd, titles, workers } from "../support/tasks.ts";
+
+async function withQueue(moves, options = {}) {
+  const worker = workers(moves);
+  const kit = await withCommands({ git: true, script: { worker, evaluator: approve, main: hang }, ...options });
+  const queue = async (id, ...more) => {
+    const queued = await kit.json("queue", `Write ${id}`, "--id", id, "--check", `test -f ${id}`, ...more);
+    if (queued.pid) onTestFinished(() => void (isAlive(queued.pid) && process.kill(queued.pid)));
+    return queued;
+  };
+  const stopped = async () => JSON.parse((await kit.goalctl("wait", "--json")).stdout).goal;
+  return { ...kit, worker, queue, stopped };
+}
+
+test("commands that come at once make one queue, and one that comes as it ends is not lost", async () => {
+  const gate = latch();
+  const held = (id) => [id, [() => gate.then(() => `echo ${id} > ${id}`)]];
+  const ids = ["a", "b", "c", "d", "e"];
+  const { space, queue, stopped, ok, refused } = await withQueue({
+    ...Object.fromEntries(ids.map(held)),
+    g: ["cp a g"],
+  });
+  const queued = await Promise.all(ids.map((id) => queue(id, "--jobs", "2", "--cost", "7")));
+  expect(new Set(queued.map(({ goal }) => goal.id)).size).toBe(1);
+  expect(await refused("queue", "Other", "--id", "a")).toContain("a");
+  expect(await refused("queue", "Other", "--after", "nobody")).toContain("nobody");
+
+  // Once the goal has no task left, this check holds its last verification open.
+  const hold = `if [ -f ${space.home}/hold ]; then echo $$ > ${space.cwd}/.git/pid; while [ -f ${space.home}/hold ]; do sleep 0.1; done; fi`;
+  const second = `if [ -f ${space.home}/seen ]; then ${hold}; else touch ${space.home}/seen ${space.home}/hold; fi`;
+  await queue("last", "--check", second, ...ids.flatMap((id) => ["--after", id]));
+  gate.open();
+  await pidIn(space, ".git/pid");
+  expect((await queue("f")).goal.id).toBe(queued[0].goal.id);
+  rmSync(`${space.home}/hold`);
+  const first = await stopped();
+  expect([first.reason.code, first.stages.filter(({ commit }) => commit).length]).toEqual(["verified", 7]);
+
+  const next = await queue("g", "--after", "a");
+  expect(next.goal).toMatchObject({ worktree: { base: first.id }, backlog: { maxParallel: 2 } });
+  expect(next.goal.limits.costUsd).toBeCloseTo(7 - first.usage.costUsd, 5);
+  await queue("h", "--after", "b");
+  expect((await stopped()).reason.code).toBe("verified");
+  space.write("mine", "");
+  space.git("add", "mine");
+  space.git("commit", "-m", "Mine");
+  await ok("accept");
+  expect([...ids, "last", "f", "g", "h", "mine"].filter((name) => !has(space, name))).toEqual([]);
+}, 240_000);
+
+test("a queue shows why a task was set aside, goes on for a new task, and stays paused if it was paused", async () => {
+  const { space, queue, stopped, goalctl, ok } = await withQueue({
+    a: [report("blocked", { note: "Which port?" })],
+    c: [hang],
+  });
+  const { pid } = await queue("a");
+  expect((await goalctl("watch")).stdout).toMatch(/✗ a \(set aside · 1 attempt · \$[\d.]+\) Write a.*Which port\?/);
+  process.kill(pid);
+  await eventually(() => !isAlive(pid));
+
+  await queue("b");
+  expect((await stopped()).reason.code).toBe("needs_input");
+  expect(await ok("show")).toMatch(
+    /1\/2 tasks done, 1 set aside\n {2}✗ a .*\n.*Which port\?[\s\S]*✓ b \(done · 1 attempt · \$[\d.]+ · [\da-f]{7}\) Write b/,
+  );
+  await ok("report", "--out", "report.md");
+  expect(space.read("report.md")).toMatch(/Set aside \| .*a.* Write a<br>.*Which port/);
+  await ok("skip", "a");
+  await queue("c");
+  await ok("pause");
+  expect(await goalctl("queue", "Write d")).toMatchObject({ code: 4, stdout: expect.stringContaining("is paused") });
+}, 240_000);
+
+test("a backlog is refused in a busy checkout only if its branch would be checked out there", async () => {
+  const files = { "prd.json": prd(["a"]), "plan.json": prd(["a", "b"], null).replace('"branchName": null,', "") };
+  const { space, detached, refused, goalctl } = await withQueue({}, { files });
+  await detached("run", "Keep busy");
+  expect(await refused("run", "--backlog", "prd.json")).toContain("would switch the branch there");
+  const { code, stdout } = await goalctl("run", "--backlog", "plan.json", "--jobs", "2");
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/2 under way[\s\S]*2\/2 tasks done/)]);
+  expect([space.git("branch", "--show-current"), titles(space)]).toEqual(["main", []]);
+}, 240_000);
