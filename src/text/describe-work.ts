@@ -102,8 +102,12 @@ export function describeRollback({ files, previous }: Omit<RollbackResult, "seq"
 }
 
 export function describeAccept({ commit, uncommitted, leftOut }: Omit<AcceptResult, "seq">): string {
+  const withoutCommit =
+    uncommitted.length > 0
+      ? "Accepted. The goal's changes were written to your checkout, and left uncommitted."
+      : "Accepted. Your checkout has the goal's changes, and there was nothing to commit.";
   return [
-    commit ? `Accepted as commit ${shortTree(commit)}.` : "Accepted. Nothing was committed.",
+    commit ? `Accepted as commit ${shortTree(commit)}.` : withoutCommit,
     uncommitted.length > 0 && `Written but not committed, since they hold your own work too: ${somePaths(uncommitted)}`,
     leftOut.length > 0 && `Left in the worktree: ${describeLeftOut(leftOut)}`,
   ]

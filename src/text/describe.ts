@@ -133,6 +133,7 @@ export function describeGoal(goal: Goal | null, mostTasks = MOST_TASKS): string 
 /** Turns events, in order, into the lines of a log. It says only what each one changed. */
 export function createLog(): (event: NumberedEvent) => string[] {
   let last: Record<string, string | undefined> = {};
+  let lastAttempt = Infinity;
   const taskNews = createTaskLog();
   return ({ method, params }) => {
     if (method !== "goal/updated") return [describeWorker(params.worker)];
@@ -140,6 +141,8 @@ export function createLog(): (event: NumberedEvent) => string[] {
     if (goal?.createdAt !== last.createdAt) last = {};
     if (!goal) return ["goal cleared"];
     const { verdict, usage, reason } = goal;
+    const hasBegun = usage.attempts > lastAttempt;
+    lastAttempt = usage.attempts;
     const findings = verdict?.criteria.map(({ id, state }) => `${MARKS[state]} ${id}`).join(", ");
     const lines = {
       goal: `goal${goal.revision > 1 ? `, revision ${goal.revision}` : ""}: ${goal.objective.slice(0, 1000)}`,
@@ -148,10 +151,7 @@ export function createLog(): (event: NumberedEvent) => string[] {
         : undefined,
       stages: stagesOf(goal),
       // A task's own line counts its attempts.
-      attempt:
-        goal.mode !== "backlog" && usage.attempts > (verdict?.attempt ?? 0)
-          ? `attempt ${usage.attempts} began`
-          : undefined,
+      attempt: goal.mode !== "backlog" && hasBegun ? `attempt ${usage.attempts} began` : undefined,
       state: reason
         ? `${stateOf(goal)}: ${reason.message}`
         : goal.activity === "working"

@@ -144,7 +144,11 @@ test("a dialog goes to the person, and where they cannot be asked the answer nam
   const goalId = "a";
   const deaf = await mcp(space, ...options);
   await deaf.call("goal_create", { ...DONE, id: goalId, limits: { attempts: 1 } });
-  expect((await deaf.call("goal_wait", { goalId })).declined.questions).toEqual(["Allow write? To done"]);
+  const { goal, declined } = await deaf.call("goal_wait", { goalId });
+  expect([goal.reason.message, declined.questions]).toEqual([
+    expect.stringContaining("Allow write?"),
+    ["Allow write? To done"],
+  ]);
   await deaf.client.close();
 
   const asked = [];
@@ -160,13 +164,15 @@ test("a dialog goes to the person, and where they cannot be asked the answer nam
   expect(asked).toEqual(Array(3).fill(["Goal a asks: Allow write?\nTo done", false]));
 });
 
-test("a parent sees what a worker runs, and stops it", async () => {
+test("a parent sees what a worker runs, reads its log and stops it", async () => {
   const space = await workspace({ script: { worker: [bash("echo first"), bash("sleep 600")] } });
   const { call } = await mcp(space, "--allow-checks");
   const goalId = "a";
   await call("goal_create", { ...DONE, id: goalId, mode: "worker" });
   const running = async () => (await call("goal_wait", { goalId, timeoutMs: 300 })).running?.text;
   await expect.poll(running, { timeout: 60_000 }).toContain("sleep 600");
+  const { items } = await call("goal_log", { goalId });
+  expect(items).toContainEqual(expect.objectContaining({ kind: "tool_end", result: expect.stringContaining("first") }));
   const [{ id }] = (await call("worker_status", { goalId })).workers;
   await call("worker_stop", { goalId, workerId: id });
   expect((await call("goal_wait", { goalId })).goal.reason.code).toBe("worker_stopped");

@@ -1,9 +1,8 @@
 // goalctl queue, and backlogs as the commands show them.
-import { rmSync } from "node:fs";
 import { approve, hang, report } from "pi-goalctl/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { withCommands } from "../support/goalctl.ts";
-import { eventually, has, isAlive, latch, pidIn } from "../support/kit.ts";
+import { eventually, has, isAlive, latch } from "../support/kit.ts";
 import { prd, titles, workers } from "../support/tasks.ts";
 
 async function withQueue(moves, options = {}) {
@@ -31,14 +30,14 @@ test("commands that come at once make one queue, and one that comes as it ends i
   expect(await refused("queue", "Other", "--id", "a")).toContain("a");
   expect(await refused("queue", "Other", "--after", "nobody")).toContain("nobody");
 
-  // Once the goal has no task left, this check holds its last verification open.
-  const hold = `if [ -f ${space.home}/hold ]; then echo $$ > ${space.cwd}/.git/pid; while [ -f ${space.home}/hold ]; do sleep 0.1; done; fi`;
-  const second = `if [ -f ${space.home}/seen ]; then ${hold}; else touch ${space.home}/seen ${space.home}/hold; fi`;
-  await queue("last", "--check", second, ...ids.flatMap((id) => ["--after", id]));
+  // Once its own task has landed, this check holds the queue's last verification open.
+  const hold = `touch ${space.cwd}/.git/held; until [ -f ${space.cwd}/.git/free ]; do sleep 0.1; done`;
+  const check = `if git log --format=%s | grep -q "Write last"; then ${hold}; fi`;
+  await queue("last", "--check", check, ...ids.flatMap((id) => ["--after", id]));
   gate.open();
-  await pidIn(space, ".git/pid");
+  await expect.poll(() => has(space, ".git/held"), { timeout: 120_000 }).toBe(true);
   expect((await queue("f")).goal.id).toBe(queued[0].goal.id);
-  rmSync(`${space.home}/hold`);
+  space.write(".git/free", "");
   const first = await stopped();
   expect([first.reason.code, first.stages.filter(({ commit }) => commit).length]).toEqual(["verified", 7]);
 

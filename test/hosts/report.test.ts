@@ -51,6 +51,14 @@ describe.each(TEXT_FORMATS)("%s", (format) => {
     expect(report).not.toContain("Verified");
   });
 
+  test("among 1,000 tasks, the one that was set aside comes first with its reason, and each has its figures", () => {
+    const landed = { state: "complete", attempts: 3, usage: { costUsd: 1.25 }, commit: "abc1234def" };
+    const stages = Array.from({ length: 1000 }, (_, index) => ({ id: `t${index}`, title: `Task ${index}`, ...landed }));
+    const stuck = { id: "x", title: "Stuck", state: "blocked", attempts: 1, reason: { message: "Which port?" } };
+    const report = render({ mode: "backlog", stages: [...stages, stuck] });
+    expect(report).toMatch(/1,000 of 1,001[\s\S]*Stuck[\s\S]*Which port\?[\s\S]*Task 0.*3.*\$1\.25.*abc1234/);
+  });
+
   test("a verified goal has its evidence, counts, summary and best attempt", () => {
     const report = render({});
     const parts = [

@@ -1,6 +1,7 @@
-import { approve, bash, hang, report, write } from "pi-goalctl/testing";
+import { approve, bash, hang, plan, report, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
 import { eventually, FINISH, fixture, PIS, pidIn, workspace } from "../support/kit.ts";
+import { prd, workers } from "../support/tasks.ts";
 import { lacksTmux, terminalPi } from "../support/terminal.ts";
 
 describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
@@ -111,4 +112,32 @@ describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
       ]),
     );
   });
+});
+
+describe.skipIf(lacksTmux)("tasks and plans in a terminal", () => {
+  test("the widget shows the tasks that matter among 1,000, and a plan is shown and waits", async () => {
+    const ids = Array.from({ length: 1000 }, (_, index) => `t${index}`);
+    const worker = workers({ t0: [report("blocked", { note: "Which port?" })], t2: [hang], t3: [hang], closing: [hang] });
+    const planner = () => plan(undefined, { plan: "First the parser, then the printer" });
+    const space = await workspace({
+      git: true,
+      files: { "prd.json": prd(ids) },
+      script: { worker, planner, evaluator: approve, architect: approve, critic: approve },
+    });
+    const { sees, screen, type } = await terminalPi(space);
+    await type("/goal --backlog prd.json --jobs 2");
+    await sees(/1\/1,000 tasks done, 2 under way, 1 set aside/);
+    await sees(/✗ t0 \(set aside · 1 attempt · \$[\d.]+\) Write t0\n.*Which port\?\n +▸ t2 .*\n +▸ t3 [\s\S]*995 more/);
+    console.log(screen());
+    await type("/goal clear");
+    await sees(/Goal cleared/);
+
+    const begun = worker.begun.length;
+    await type("/ralplan Build a formatter");
+    await sees(/First the parser, then the printer[\s\S]*\/goal resume carries out the plan/);
+    console.log(screen());
+    expect(worker.begun).toHaveLength(begun);
+    await type("/goal resume");
+    await sees(/now execute/);
+  }, 240_000);
 });

@@ -88,7 +88,11 @@ export function filledWith(text: string, size = 1): ReportData {
     evaluator: { model: text, timeoutSec: 1 },
     worker: { model: text, runner: "pi" },
     workspace: { path: text, branch: text },
-    stages: many(2000, () => ({ id: text, title: text, state: "active", attempts: 1 })),
+    mode: "backlog",
+    stages: many(2000, (index) => {
+      const why = index % 2 === 0 && { state: "blocked", reason: { code: "needs_input", message: text } };
+      return { id: text, title: text, state: "active", attempts: 1, ...why };
+    }),
     verdict,
     outcome: {
       summary: text,

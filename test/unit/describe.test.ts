@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Goal } from "../../src/protocol/types.ts";
-import { budgetOf, describeGoal, describeRunningWork, stateOf } from "../../src/text/describe.ts";
+import { budgetOf, createLog, describeGoal, describeRunningWork, stateOf } from "../../src/text/describe.ts";
 import { describeAttempts, describeChangedFiles, describePatch } from "../../src/text/describe-work.ts";
 
 const NOON = new Date(2027, 0, 4, 12, 0).getTime();
@@ -75,4 +75,27 @@ test("control characters in a patch or a file's name are named, not obeyed", () 
   const files = [{ path: "a\n\x1b[2Jb", status: "added", added: 1, removed: 0 } as const];
   expect(describeChangedFiles(files)).toBe("1 file changed, +1 -0\n  A  +1 -0  a␊‹U+001B›[2Jb");
   expect(describePatch({ files, patch: "+\x1b]0;x\x07\r\n", truncated: false })).toBe("+‹U+001B›]0;x‹U+0007›␍");
+});
+
+const updated = (fields: object) => ({ method: "goal/updated", params: { goal: goalWith(fields), seq: 1 } }) as const;
+
+test("a log does not say that an attempt from before a reopening began", () => {
+  const log = createLog();
+  const lines = [1, 1, 2].flatMap((attempts) => log(updated({ usage: { attempts }, verdict: null })));
+  expect(lines.filter((line) => line.includes("began"))).toEqual(["attempt 2 began"]);
+});
+
+test("of 1,000 tasks, those that run or were set aside are shown, and a log names only what changed", () => {
+  const stages = Array.from({ length: 1000 }, (_, id) => ({ id: `t${id}`, title: "Do", state: "pending", attempts: 0 }));
+  const reason = { code: "needs_input", message: "Which\x1b[2J port?" };
+  const later = stages.with(900, { ...stages[900], state: "blocked", attempts: 2, usage: { costUsd: 0.5 }, reason });
+  const backlog = goalWith({ mode: "backlog", stages: later });
+  expect(describeGoal(backlog)).toContain("✗ t900 (set aside · 2 attempts · $0.50) Do\n    Which port?\n  and 970 more");
+  expect(describeGoal(backlog, Infinity).match(/ t\d+ /g)).toHaveLength(1000);
+  const log = createLog();
+  expect(log(updated({ mode: "backlog", stages })).length).toBeLessThan(30);
+  expect(log(updated(backlog))).toEqual([
+    "✗ t900 (set aside · 2 attempts · $0.50) Do: Which port?",
+    "0/1,000 tasks done, 1 set aside",
+  ]);
 });

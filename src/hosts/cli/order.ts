@@ -23,7 +23,7 @@ export interface Order {
   isBacklog?: boolean;
 }
 
-export function launchOptionsOf({ launch, session }: Order): LaunchOptions {
+export function launchOptionsOf({ launch, session }: Pick<Order, "launch" | "session">): LaunchOptions {
   return session ? { ...launch, piArgs: [...launch.piArgs, "--session", session] } : launch;
 }
 

@@ -1,5 +1,6 @@
 // goalctl queue: adds one task to the folder's queue, and sees that the queue runs.
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   attach,
   ConnectionError,
@@ -21,17 +22,18 @@ import { folderOf } from "../folders.ts";
 import type { LaunchOptions } from "../launch.ts";
 import { takingTurns } from "../stored/background.ts";
 import { findRow, type StoredRow } from "../stored/find.ts";
-import { isQueue, landedBefore, landedIn, newQueueId, queueIn } from "../stored/queues.ts";
-import { reach, sessionToResume, socketOf } from "../stored/reach.ts";
+import { goalOf, isQueue, landedBefore, landedIn, newQueueId, queueIn } from "../stored/queues.ts";
+import { sessionToResume, socketOf } from "../stored/reach.ts";
 import { startHost } from "./background.ts";
 import { commandOn } from "./ending.ts";
-import { begin, type FirstCall } from "./order.ts";
+import { begin, launchOptionsOf } from "./order.ts";
 import { printAnswer } from "./output.ts";
 import { givenSpec, type SpecOptions } from "./spec.ts";
 
 /** For so long, a complete queue that nobody has accepted is taken for the first part of the same night's work. */
 const BUILD_ON_MS = 3_600_000;
-const MOST_TRIES = 3;
+const MOST_TRIES = 5;
+const RETRY_MS = 1000;
 
 interface QueueOptions extends LaunchOptions, SpecOptions {
   id?: string;
@@ -127,37 +129,48 @@ async function addTo(client: GoalClient, goalId: string, request: Request): Prom
   }
 }
 
-async function resumed(stored: StoredRow, added: GoalResult, { launch }: Request): Promise<Queued> {
+async function resumed(client: GoalClient, added: GoalResult): Promise<Queued> {
   const waits = (why: string): Queued => ({ ...added, note: `${why}\nGo on with: ${commandOn(added.goal, "resume")}` });
   if (added.goal.reason?.code === "requested") return waits("The queue is paused, so the task waits.");
-  const row = findRow(added.goal) ?? stored;
-  const first: FirstCall = { resume: { goalId: row.shown.id } };
-  const note = "The queue had stopped, and goes on.";
   try {
-    const socket = await socketOf(row);
-    if (socket) return { ...(await using(attach({ socket }), (client) => begin(client, first))), note };
-    const { file: session, cwd, model } = sessionToResume(row);
-    return { ...(await startHost({ launch: { ...launch, cwd, model: launch.model ?? model }, session, first })), note };
+    const result = await begin(client, { resume: { goalId: added.goal.id } });
+    return { ...result, note: "The queue had stopped, and goes on." };
   } catch (error) {
     return waits(`The task waits, since the queue cannot go on: ${messageOf(error)}`);
   }
 }
 
-async function enqueue(request: Request, tries = MOST_TRIES, known?: StoredRow): Promise<Queued> {
-  const row = known ?? queueIn(request.launch.cwd);
+/** The Pi that holds the queue, or else a new one in the background. */
+async function piOf(row: StoredRow, { launch }: Request): Promise<{ socket: string }> {
+  const socket = await socketOf(row);
+  if (socket) return { socket };
+  const { file, cwd, model } = sessionToResume(row);
+  return startHost({ launch: launchOptionsOf({ launch: { ...launch, cwd, model: launch.model ?? model }, session: file }) });
+}
+
+async function join(row: StoredRow, request: Request): Promise<Queued> {
+  const complete = row.shown.status === "complete" && (await goalOf(row));
+  if (complete) return startQueue(request, { row, goal: complete });
+  const pi = await piOf(row, request);
+  const result = await using(attach({ socket: pi.socket }), async (client) => {
+    const added = await addTo(client, row.shown.id, request);
+    return added.goal.status === "active" || added.goal.status === "complete" ? added : resumed(client, added);
+  });
+  return result.goal.status === "complete" ? startQueue(request, { row, goal: result.goal }) : { ...pi, ...result };
+}
+
+async function enqueue(request: Request): Promise<Queued> {
+  const row = await queueIn(request.launch.cwd);
   if (!row) return startQueue(request);
-  try {
-    const result = await using(reach(row, row.shown.status !== "complete"), async (client) => {
-      const found = (await client.get({ goalId: row.shown.id })) as GoalResult;
-      return found.goal.status === "complete" ? found : addTo(client, row.shown.id, request);
-    });
-    const { goal } = result;
-    if (goal.status === "complete") return await startQueue(request, { row, goal });
-    return goal.status === "active" ? result : await resumed(row, result, request);
-  } catch (error) {
-    // A Pi in the foreground ends with its queue. Sending the same task again adds nothing.
-    if (!(error instanceof ConnectionError) || tries === 1) throw error;
-    return enqueue(request, tries - 1, row);
+  for (let tries = 1; ; tries++) {
+    try {
+      return await join(findRow(row.shown) ?? row, request);
+    } catch (error) {
+      // A Pi in the foreground ends with its queue. Sending the same task again adds nothing.
+      const mayBeEnding = error instanceof ConnectionError || (error instanceof GoalError && error.kind === "locked");
+      if (!mayBeEnding || tries === MOST_TRIES) throw error;
+      await sleep(RETRY_MS);
+    }
   }
 }
 

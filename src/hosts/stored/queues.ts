@@ -3,18 +3,24 @@ import { randomUUID } from "node:crypto";
 import type { Goal } from "../../protocol/types.ts";
 import { projectOf, realPathOf } from "../../store/project.ts";
 import { listedRows, type StoredRow } from "../../store/rows.ts";
-import { reach } from "./reach.ts";
+import { reach, socketOf } from "./reach.ts";
 
 const PREFIX = "queue-";
 
 export const newQueueId = (): string => `${PREFIX}${randomUUID().slice(0, 8)}`;
 
-/** The backlog that runs in `cwd`, or else the latest that `goalctl queue` began there. */
-export function queueIn(cwd: string): StoredRow | undefined {
+/** The backlog that runs in `cwd` and can be reached, or else the latest that `goalctl queue` began there. */
+export async function queueIn(cwd: string): Promise<StoredRow | undefined> {
   const here = realPathOf(cwd);
   const backlogs = listedRows(projectOf(here)).filter(({ shown }) => shown.mode === "backlog" && shown.cwd === here);
   const queues = backlogs.filter(isQueue);
-  return [...queues, ...backlogs].find(({ shown }) => shown.status === "active") ?? queues[0];
+  for (const row of [...queues, ...backlogs]) if (row.shown.status === "active" && (await socketOf(row))) return row;
+  return queues[0];
+}
+
+export async function goalOf(row: StoredRow): Promise<Goal | null> {
+  const client = await reach(row, false);
+  return (await client.get().finally(() => client.close())).goal;
 }
 
 export function isQueue({ shown }: StoredRow): boolean {
@@ -25,9 +31,7 @@ export function isQueue({ shown }: StoredRow): boolean {
 export async function landedBefore({ worktree }: Goal, cwd: string): Promise<string[]> {
   const base = typeof worktree === "object" ? worktree.base : undefined;
   const row = base && listedRows(projectOf(realPathOf(cwd))).find(({ shown }) => shown.id === base);
-  if (!row) return [];
-  const client = await reach(row, false);
-  const { goal } = await client.get().finally(() => client.close());
+  const goal = row && (await goalOf(row));
   return goal ? [...landedIn(goal), ...(await landedBefore(goal, cwd))] : [];
 }
 
