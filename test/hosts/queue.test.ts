@@ -1,4 +1,5 @@
 // goalctl queue, and backlogs as the commands show them.
+import { dirname } from "node:path";
 import { approve, hang, report } from "pi-goalctl/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { withCommands } from "../support/goalctl.ts";
@@ -31,13 +32,13 @@ test("commands that come at once make one queue, and one that comes as it ends i
   expect(await refused("queue", "Other", "--after", "nobody")).toContain("nobody");
 
   // Once its own task has landed, this check holds the queue's last verification open.
-  const hold = `touch ${space.cwd}/.git/held; until [ -f ${space.cwd}/.git/free ]; do sleep 0.1; done`;
-  const check = `if git log --format=%s | grep -q "Write last"; then ${hold}; fi`;
+  const hold = `touch ${dirname(space.cwd)}/held; until [ -f ${dirname(space.cwd)}/free ]; do sleep 0.1; done`;
+  const check = `if git log --branches --format=%s | grep -q "Write last"; then ${hold}; fi`;
   await queue("last", "--check", check, ...ids.flatMap((id) => ["--after", id]));
   gate.open();
-  await expect.poll(() => has(space, ".git/held"), { timeout: 120_000 }).toBe(true);
+  await expect.poll(() => has(space, "../held"), { timeout: 120_000 }).toBe(true);
   expect((await queue("f")).goal.id).toBe(queued[0].goal.id);
-  space.write(".git/free", "");
+  space.write("../free", "");
   const first = await stopped();
   expect([first.reason.code, first.stages.filter(({ commit }) => commit).length]).toEqual(["verified", 7]);
 

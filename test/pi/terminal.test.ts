@@ -117,7 +117,12 @@ describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
 describe.skipIf(lacksTmux)("tasks and plans in a terminal", () => {
   test("the widget shows the tasks that matter among 1,000, and a plan is shown and waits", async () => {
     const ids = Array.from({ length: 1000 }, (_, index) => `t${index}`);
-    const worker = workers({ t0: [report("blocked", { note: "Which port?" })], t2: [hang], t3: [hang], closing: [hang] });
+    const worker = workers({
+      t0: [report("blocked", { note: "Which port?" })],
+      t2: [hang],
+      t3: [hang],
+      closing: [hang],
+    });
     const planner = () => plan(undefined, { plan: "First the parser, then the printer" });
     const space = await workspace({
       git: true,

@@ -86,11 +86,18 @@ test("a log does not say that an attempt from before a reopening began", () => {
 });
 
 test("of 1,000 tasks, those that run or were set aside are shown, and a log names only what changed", () => {
-  const stages = Array.from({ length: 1000 }, (_, id) => ({ id: `t${id}`, title: "Do", state: "pending", attempts: 0 }));
+  const stages = Array.from({ length: 1000 }, (_, id) => ({
+    id: `t${id}`,
+    title: "Do",
+    state: "pending",
+    attempts: 0,
+  }));
   const reason = { code: "needs_input", message: "Which\x1b[2J port?" };
   const later = stages.with(900, { ...stages[900], state: "blocked", attempts: 2, usage: { costUsd: 0.5 }, reason });
   const backlog = goalWith({ mode: "backlog", stages: later });
-  expect(describeGoal(backlog)).toContain("✗ t900 (set aside · 2 attempts · $0.50) Do\n    Which port?\n  and 970 more");
+  expect(describeGoal(backlog)).toContain(
+    "✗ t900 (set aside · 2 attempts · $0.50) Do\n    Which port?\n  and 970 more",
+  );
   expect(describeGoal(backlog, Infinity).match(/ t\d+ /g)).toHaveLength(1000);
   const log = createLog();
   expect(log(updated({ mode: "backlog", stages })).length).toBeLessThan(30);

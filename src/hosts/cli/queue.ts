@@ -145,7 +145,9 @@ async function piOf(row: StoredRow, { launch }: Request): Promise<{ socket: stri
   const socket = await socketOf(row);
   if (socket) return { socket };
   const { file, cwd, model } = sessionToResume(row);
-  return startHost({ launch: launchOptionsOf({ launch: { ...launch, cwd, model: launch.model ?? model }, session: file }) });
+  return startHost({
+    launch: launchOptionsOf({ launch: { ...launch, cwd, model: launch.model ?? model }, session: file }),
+  });
 }
 
 async function join(row: StoredRow, request: Request): Promise<Queued> {
