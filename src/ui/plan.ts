@@ -3,7 +3,7 @@ import type { ExtensionUIContext } from "../pi/api.ts";
 import type { Call, Goal } from "../protocol/types.ts";
 import { stripControls, truncate } from "../text/strings.ts";
 
-export const PLAN_QUESTION = "/goal resume carries out the plan. /goal resume <what to change> sends it back.";
+export const PLAN_QUESTION = "To carry out the plan: /goal resume. To change it: /goal resume <message>.";
 const PLAN_CHARS = 20_000;
 
 const planState = (goal: Goal | null): string | undefined =>

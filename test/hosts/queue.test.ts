@@ -22,7 +22,7 @@ test("commands that come at once make one queue, and one that comes as it ends i
   const gate = latch();
   const held = (id) => [id, [() => gate.then(() => `echo ${id} > ${id}`)]];
   const ids = ["a", "b", "c", "d", "e"];
-  const { space, queue, stopped, ok, refused } = await withQueue({
+  const { space, queue, stopped, goalctl, refused } = await withQueue({
     ...Object.fromEntries(ids.map(held)),
     g: ["cp a g"],
   });
@@ -50,7 +50,7 @@ test("commands that come at once make one queue, and one that comes as it ends i
   space.write("mine", "");
   space.git("add", "mine");
   space.git("commit", "-m", "Mine");
-  await ok("accept");
+  expect((await goalctl("accept")).code).toBe(0);
   expect([...ids, "last", "f", "g", "h", "mine"].filter((name) => !has(space, name))).toEqual([]);
 }, 240_000);
 

@@ -129,18 +129,16 @@ describe.skipIf(lacksTmux)("tasks and plans in a terminal", () => {
       files: { "prd.json": prd(ids) },
       script: { worker, planner, evaluator: approve, architect: approve, critic: approve },
     });
-    const { sees, screen, type } = await terminalPi(space);
+    const { sees, type } = await terminalPi(space);
     await type("/goal --backlog prd.json --jobs 2");
     await sees(/1\/1,000 tasks done, 2 under way, 1 set aside/);
     await sees(/✗ t0 \(set aside · 1 attempt · \$[\d.]+\) Write t0\n.*Which port\?\n +▸ t2 .*\n +▸ t3 [\s\S]*995 more/);
-    console.log(screen());
     await type("/goal clear");
     await sees(/Goal cleared/);
 
     const begun = worker.begun.length;
     await type("/ralplan Build a formatter");
-    await sees(/First the parser, then the printer[\s\S]*\/goal resume carries out the plan/);
-    console.log(screen());
+    await sees(/First the parser, then the printer[\s\S]*To carry out the plan: \/goal resume/);
     expect(worker.begun).toHaveLength(begun);
     await type("/goal resume");
     await sees(/now execute/);

@@ -4,6 +4,7 @@ import { describeGoal } from "../../text/describe.ts";
 import { isAwaitingApproval, tasksOf } from "../../text/describe-tasks.ts";
 import { shortId } from "../../text/describe-work.ts";
 import { stripControls, truncate } from "../../text/strings.ts";
+import { baseOf } from "../stored/queues.ts";
 import { shellWords } from "./output.ts";
 
 const SUMMARY_CHARS = 2000;
@@ -47,6 +48,7 @@ function nextCommands(goal: Goal, { session, piOptions }: Ending): [command: str
   const hasSignal = verdict?.criteria.some(({ id, state }) => id === "integrity" && state !== "met");
   const all: [unknown, string, string][] = [
     [hasChanges, on("diff"), "see the changes"],
+    [awaitsAccept && baseOf(goal), `goalctl diff ${baseOf(goal)}`, "see the earlier queue's, which accept brings too"],
     [awaitsAccept && isComplete, on("accept"), "bring them into your checkout"],
     [awaitsAccept && !isComplete && hasLanded, on("accept", "--unverified"), "take the tasks that have landed"],
     [outcome?.bestAttempt, on("rollback", outcome?.bestAttempt), "go back to the best attempt"],

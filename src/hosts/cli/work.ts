@@ -14,7 +14,8 @@ import { oneLine, stripControls } from "../../text/strings.ts";
 import { visible } from "../../text/visible.ts";
 import { onEndSignal } from "../launch.ts";
 import { allAttempts, reportFileOf, writeReport } from "../report/write.ts";
-import { placed } from "../stored/find.ts";
+import { findRow, placed } from "../stored/find.ts";
+import { queuesBefore } from "../stored/queues.ts";
 import { reach } from "../stored/reach.ts";
 import { commandOn, describeEnding } from "./ending.ts";
 import { type Answer, printAnswer } from "./output.ts";
@@ -57,6 +58,16 @@ function patchForPipe({ patch, truncated }: DiffResult, isRaw: boolean): string 
   return text.replace(/\n$/, "");
 }
 
+/** A goal's accept brings only its own changes, and a queue may stand on those of others. */
+async function acceptEarlierQueues(goal: Goal, cwd: string): Promise<void> {
+  for (const { row, goal: earlier } of await queuesBefore(goal, cwd)) {
+    if (earlier.outcome?.accepted) continue;
+    const client = await reach(findRow(earlier) ?? row, true);
+    const result = await client.accept({ goalId: earlier.id }).finally(() => client.close());
+    console.error(about(earlier, describeAccept(result)));
+  }
+}
+
 const ACTIONS = {
   show: () => async (client, goal) => [
     { goal, seq: client.seq },
@@ -89,6 +100,7 @@ const ACTIONS = {
   accept:
     ({ unverified }) =>
     async (client, goal) => {
+      if (goal.status === "complete" || unverified) await acceptEarlierQueues(goal, client.info.session.cwd);
       const result = await client.accept({ goalId: goal.id, unverified });
       return [result, about(goal, describeAccept(result))];
     },

@@ -27,12 +27,22 @@ export function isQueue({ shown }: StoredRow): boolean {
   return shown.id.startsWith(PREFIX);
 }
 
-/** The ids of the tasks that landed in the queues which `goal` builds on. */
-export async function landedBefore({ worktree }: Goal, cwd: string): Promise<string[]> {
+/** The id of the queue whose work `goal` builds on, if it is a queue that follows one. */
+export function baseOf({ id, worktree }: Goal): string | undefined {
   const base = typeof worktree === "object" ? worktree.base : undefined;
-  const row = base && listedRows(projectOf(realPathOf(cwd))).find(({ shown }) => shown.id === base);
-  const goal = row && (await goalOf(row));
-  return goal ? [...landedIn(goal), ...(await landedBefore(goal, cwd))] : [];
+  return id.startsWith(PREFIX) && base?.startsWith(PREFIX) ? base : undefined;
+}
+
+/** The queues that `goal` builds on, oldest first. */
+export async function queuesBefore(goal: Goal, cwd: string): Promise<{ row: StoredRow; goal: Goal }[]> {
+  const base = baseOf(goal);
+  const row = base ? listedRows(projectOf(realPathOf(cwd))).find(({ shown }) => shown.id === base) : undefined;
+  const earlier = row && (await goalOf(row));
+  return earlier ? [...(await queuesBefore(earlier, cwd)), { row, goal: earlier }] : [];
+}
+
+export async function landedBefore(goal: Goal, cwd: string): Promise<string[]> {
+  return (await queuesBefore(goal, cwd)).flatMap((earlier) => landedIn(earlier.goal));
 }
 
 export function landedIn({ stages = [] }: Goal): string[] {
