@@ -1,28 +1,28 @@
 // Everything that works on the user's files, as the controller's ports.
 import { spawn } from "node:child_process";
+import { lazy, loadInTurn } from "../async/lazy.ts";
 import type { WorkspacePorts } from "../controller/ports/index.ts";
 import { projectChecks } from "./checks/project-checks.ts";
-import { runChecks, type Shell } from "./checks/run.ts";
-import { files } from "./fingerprints.ts";
-import { git } from "./git/index.ts";
-import { integrity } from "./integrity/index.ts";
-import { snapshots } from "./snapshots/index.ts";
+import type { Shell } from "./checks/run.ts";
+import { isTestOrConfig } from "./integrity/kinds.ts";
 import { taskFiles } from "./task-files/index.ts";
-import { branches } from "./worktrees/branches.ts";
-import { worktrees } from "./worktrees/index.ts";
 
-/** `shell` is asked for each command, so that it sees the environment as it is then. */
+/**
+ * Pi takes about a millisecond to load each file, so a port loads when it is first used.
+ * `shell` is asked for each command, so that it sees the environment as it is then.
+ */
 export function workspacePorts(shell: () => Shell): WorkspacePorts {
   return {
-    files,
-    git,
-    snapshots,
-    worktrees,
-    integrity,
-    branches,
+    files: lazy(async () => (await import("./fingerprints.ts")).files),
+    git: lazy(async () => (await import("./git/index.ts")).git),
+    snapshots: lazy(async () => (await import("./snapshots/index.ts")).snapshots),
+    worktrees: lazy(async () => (await import("./worktrees/index.ts")).worktrees),
+    integrity: lazy(async () => (await import("./integrity/index.ts")).integrity, { isTestOrConfig }),
+    branches: lazy(async () => (await import("./worktrees/branches.ts")).branches),
     taskFiles,
     projectChecks,
-    runChecks: ({ cwd, signal }, criteria, options) => runChecks(shell(), cwd, criteria, signal, options),
+    runChecks: async ({ cwd, signal }, criteria, options) =>
+      (await loadInTurn(() => import("./checks/run.ts"))).runChecks(shell(), cwd, criteria, signal, options),
     tellOfStop(command, cwd, input) {
       const { commandLine, env } = shell();
       const [program = "", ...args] = commandLine(command);

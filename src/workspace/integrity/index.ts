@@ -1,11 +1,10 @@
+import { loadInTurn } from "../../async/lazy.ts";
 import type { Integrity } from "../../controller/ports/integrity.ts";
 import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
 import { GoalError, messageOf } from "../../protocol/errors.ts";
-import { canariesFor } from "./canaries/index.ts";
 import { findPatches } from "./dependencies/index.ts";
 import { copyOfFolder } from "./folder.ts";
 import { isTestOrConfig } from "./kinds.ts";
-import { withOriginalTests } from "./original-tests.ts";
 import { loadDependencies, loadFolder, loadSurvey, takeSurvey, withEditsSince } from "./survey.ts";
 import { findUntracked } from "./untracked.ts";
 import { versionsOf } from "./versions.ts";
@@ -34,12 +33,14 @@ export const integrity: Integrity = {
   canaries: (place, work) =>
     onDisk(place, async () => {
       const versions = await versionsOf(place, work, loadFolder(place, work.survey));
+      const { canariesFor } = await loadInTurn(() => import("./canaries/index.ts"));
       return versions && canariesFor(place, versions);
     }),
 
   withOriginalTests: (place, request) =>
     onDisk(place, async () => {
       const versions = await versionsOf(place, request, loadFolder(place, request.survey));
+      const { withOriginalTests } = await loadInTurn(() => import("./original-tests.ts"));
       return versions && withOriginalTests(place, loadSurvey(place, request.survey).ignored, versions, request);
     }),
 
