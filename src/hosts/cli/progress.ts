@@ -3,6 +3,7 @@ import { createInterface } from "node:readline/promises";
 import type {
   Dialog,
   DialogAnswer,
+  DialogHandler,
   Goal,
   GoalClient,
   Notification,
@@ -74,12 +75,13 @@ export class Progress {
   }
 
   /** Asks on the terminal, one dialog at a time. undefined where there is nobody to ask. */
-  get onDialog(): ((dialog: Dialog) => Promise<DialogAnswer>) | undefined {
+  get onDialog(): DialogHandler | undefined {
     if (!this.#isLive || !process.stdin.isTTY) return undefined;
-    return (dialog) => this.#inTurn(() => this.#ask(dialog));
+    return (dialog, { signal }) => this.#inTurn(() => this.#ask(dialog, signal));
   }
 
-  async #ask({ method, title, message, options = [] }: Dialog): Promise<DialogAnswer> {
+  async #ask({ method, title, message, options = [] }: Dialog, signal: AbortSignal): Promise<DialogAnswer | undefined> {
+    if (signal.aborted) return undefined;
     this.#isAsking = true;
     this.#notify("The goal asks", title);
     const choices = options.map((option, index) => `${index + 1}. ${option}`);
@@ -87,9 +89,13 @@ export class Progress {
     const terminal = createInterface({ input: process.stdin, output: process.stdout, terminal: false });
     process.stdin.unref();
     try {
-      const typed = (await terminal.question(method === "confirm" ? "[y/N] " : "> ")).trim();
+      const typed = (await terminal.question(method === "confirm" ? "[y/N] " : "> ", { signal })).trim();
       if (method === "confirm") return { confirmed: /^y(es)?$/i.test(typed) };
       return { value: method === "select" ? options[Number(typed) - 1] : typed };
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      console.log(`${CLEAR_LINE}The question was withdrawn.`);
+      return undefined;
     } finally {
       terminal.close();
       this.#isAsking = false;

@@ -15,7 +15,7 @@ function params(name: string, more: Record<string, Schema | undefined>, required
   return { ...schema, properties, required: [...(schema.required ?? []), ...required] };
 }
 
-const byGoal = (name: string, more: Record<string, Schema> = {}): Schema =>
+const byGoal = (name: string, more: Record<string, Schema | undefined> = {}): Schema =>
   params(name, { goalId, ...more }, ["goalId"]);
 const flag = (description: string): Schema => ({ type: "boolean", description });
 
@@ -27,6 +27,8 @@ const TABLE = {
       {
         cwd: { type: "string", description: "The folder to work in, inside the server's. Default: the server's." },
         replace: undefined,
+        // A model cannot write an image's bytes.
+        images: undefined,
       },
       [],
     ),
@@ -39,7 +41,7 @@ const TABLE = {
     "Change a goal's spec. The fields are goal_create's. `limits` merges by key; other fields replace.",
     byGoal("UpdateParams"),
   ],
-  goal_steer: ["Send a message to whoever works on a goal.", byGoal("SteerParams")],
+  goal_steer: ["Send a message to whoever works on a goal.", byGoal("SteerParams", { images: undefined })],
   goal_pause: ["End a goal's work in flight and pause it.", byGoal("GoalParams")],
   goal_resume: ["Go on with a stopped goal, with new limits or an answer if it needs them.", byGoal("ResumeParams")],
   goal_clear: ["End a goal's work and drop it. Its changes to files stay.", byGoal("GoalParams")],
