@@ -14,6 +14,8 @@ const MOST_PATH_BYTES = 103;
 /** For all clients together. */
 const MOST_UNREAD_BYTES = 8 * MAX_MESSAGE_BYTES;
 const PROBE_MS = 1000;
+/** Beyond this many that wait to be accepted, a client is refused. */
+const MOST_CONNECTING = 4096;
 
 export interface SocketServer {
   path: string;
@@ -83,7 +85,7 @@ export async function serveSocket(endpoint: Endpoint): Promise<SocketServer> {
       .unref();
   });
   // It gets its name only once it listens, so that nobody takes it for stale.
-  await once(server.listen(`${name}.new`).unref(), "listening");
+  await once(server.listen({ path: `${name}.new`, backlog: MOST_CONNECTING }).unref(), "listening");
   chmodSync(`${name}.new`, 0o600);
   renameSync(`${name}.new`, path);
   const remove = (): void => rmSync(path, { force: true });

@@ -28,6 +28,18 @@ export async function socketPi(space, args = []) {
   return { owner, path: (await list({ env: space.env }))[0].socket };
 }
 
+/** One reader from the start, since one that came later could begin in the middle of a line. */
+function linesOf(stream) {
+  const listeners = new Set();
+  readLines(stream, (line) => {
+    for (const hear of listeners) hear(line);
+  });
+  return (hear) => {
+    listeners.add(hear);
+    return () => listeners.delete(hear);
+  };
+}
+
 const WAYS = {
   async channel(space, args, options) {
     const client = await startIn(space, args, options);
@@ -42,14 +54,14 @@ const WAYS = {
     return {
       client: await connect({ input: stdin, output: stdout }, options),
       send: (text) => stdin.write(`${text}\n`),
-      listen: (hear) => readLines(stdout, hear),
+      listen: linesOf(stdout),
     };
   },
   async socket(space, args, options) {
     const socket = await rawSocket((await socketPi(space, args)).path);
     const client = await attach({ cwd: space.cwd, env: space.env, ...options });
     onTestFinished(() => client.close());
-    return { client, send: (text) => socket.write(`${text}\n`), listen: (hear) => readLines(socket, hear) };
+    return { client, send: (text) => socket.write(`${text}\n`), listen: linesOf(socket) };
   },
 };
 

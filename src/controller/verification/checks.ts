@@ -29,7 +29,7 @@ async function runNow(step: Step, checks: Criterion[], scratch?: Scratch): Promi
   const { ports, goal, signal } = step;
   const narrator = new Narrator(step, scratch ? "integrity" : "check");
   try {
-    const findings = await ports.runChecks({ cwd: scratch?.path ?? step.cwd, signal }, checks, {
+    return await ports.runChecks({ cwd: scratch?.path ?? step.cwd, signal }, checks, {
       logFolder: join(ports.history.folderOf(goal), "logs"),
       endBy: checksEndBy(step),
       rewrite: (text) => scratch?.rewrite(step.localized(text)) ?? step.localized(text),
@@ -40,9 +40,6 @@ async function runNow(step: Step, checks: Criterion[], scratch?: Scratch): Promi
         step.runningCheck = { kind: "check", text: oneLine(check, 200), since: new Date().toISOString() };
       },
     });
-    // Does nothing for those that the runner has reported as they ended.
-    for (const finding of findings) narrator.checkEnded(finding);
-    return findings;
   } finally {
     step.runningCheck = undefined;
     narrator.finish();
