@@ -17,6 +17,8 @@ import { truncate } from "../../text/strings.ts";
 const EVIDENCE_CHARS = 400;
 const LEAST_EVIDENCE_CHARS = 120;
 const TEXT_CHARS = 200;
+const REASON_CHARS = 300;
+const QUESTION_CHARS = 2000;
 const MOST_FILES = 10;
 const MOST_TASKS = 10;
 const MOST_DIFF_FILES = 200;
@@ -42,8 +44,10 @@ function briefFiles(files: string[] | null): object {
 function briefOutcome({ outcome, reason }: Goal): object | null {
   if (!outcome) return null;
   const { summary, changedFiles, commit, bestAttempt, accepted, notes, allowedSignals, leftOut } = outcome;
+  // That reason quotes the model's last reply already.
+  const isNews = summary !== reason?.message && reason?.code !== "no_progress";
   return {
-    ...(summary !== reason?.message && { summary: truncate(summary, TEXT_CHARS) }),
+    ...(isNews && { summary: truncate(summary, TEXT_CHARS) }),
     ...briefFiles(changedFiles),
     ...{ commit, bestAttempt, accepted, notes, allowedSignals },
     leftOut: leftOut?.slice(0, MOST_FILES),
@@ -82,11 +86,12 @@ export function goalInList({ id, objective, status, reason, usage }: Goal): obje
 
 export function briefGoal(goal: Goal): object {
   const { revision, reason, activity, waitingFor, limits, workspace, verdict } = goal;
+  // A question must come whole, so that the parent can answer it.
+  const reasonChars = reason?.code === "needs_input" ? QUESTION_CHARS : REASON_CHARS;
   return {
     ...goalInList(goal),
     revision,
-    // It may hold the model's question, which the parent must be able to answer.
-    reason: reason && { ...reason, message: truncate(reason.message, 2000) },
+    reason: reason && { ...reason, message: truncate(reason.message, reasonChars) },
     ...(!reason && { activity, waitingFor }),
     limits: { costUsd: limits.costUsd },
     workspace,
@@ -99,7 +104,8 @@ export function briefGoal(goal: Goal): object {
 /** The calls that a parent is most likely to want now. */
 export function nextCalls(goal: Goal): string {
   const { status, reason, workspace, outcome, waitingFor } = goal;
-  if (isAwaitingApproval(goal)) return "goal_resume to carry out the plan, or with a message to have it changed";
+  if (isAwaitingApproval(goal))
+    return "goal_artifacts has the plan; goal_resume carries it out, or with a message has it changed";
   if (waitingFor?.kind === "dialog") return "goal_wait; the user is being asked, and only they can answer";
   if (status === "active") return "goal_wait; goal_log shows the work";
   if (status === "complete") return `goal_diff, ${workspace && !outcome?.accepted ? "goal_accept, " : ""}goal_reopen`;
