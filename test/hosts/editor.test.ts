@@ -133,3 +133,12 @@ test("it says why a background Pi did not start", async () => {
   });
   expect(await why({ cwd: join(cwd, "missing") })).toBeInstanceOf(ConnectionError);
 });
+
+test("an editor joins the Pi of a detached run", async () => {
+  const space = await workspace({ script: { main: hang } });
+  tidyBackground(space);
+  const { stdout } = await runToEnd(space, [...withGoalctl(space), "run", "Work", "--detach", "--json"]);
+  const { pid, goal } = JSON.parse(stdout);
+  await using editor = await start({ background: true, cwd: space.cwd, env: space.env });
+  expect([editor.pid, (await editor.get()).goal.id]).toEqual([pid, goal.id]);
+});

@@ -57,7 +57,7 @@ console.log(typeof start, new GoalError("stale", "").code, typeof status);
 `;
 
 beforeAll(() => Promise.all(PIS.map((pi) => project(pi.version, `${packageOf(pi)}@${pi.version}`))), 300_000);
-afterAll(() => rmSync(base, { recursive: true, force: true }));
+afterAll(() => rmSync(base, { recursive: true, force: true }), 300_000);
 
 describe.each(Object.keys(WAYS))("from a %s", (way) => {
   let folder;
