@@ -11,6 +11,7 @@ import { scaleByWay, scaleOfRuns } from "./scale.ts";
 import { sizes } from "./sizes.ts";
 import { snapshotCosts } from "./snapshots.ts";
 import { manyTasks, parallelTasks } from "./tasks.ts";
+import { temporalWorkers } from "./temporal.ts";
 import { measureTiming, TIMINGS } from "./timing.ts";
 import { worktreeCosts } from "./worktrees.ts";
 
@@ -27,6 +28,7 @@ const ROWS = new Map<string, Part>([
   ["snapshots", snapshotCosts],
   ["worktrees", worktreeCosts],
   ["list", listing],
+  ["temporal", temporalWorkers],
   ["parallel", parallelTasks],
   ["tasks", manyTasks],
   ["activity", activityCost],

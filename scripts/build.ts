@@ -16,9 +16,21 @@ const shared: BuildOptions = {
 rmSync(packagePath("dist"), { recursive: true, force: true });
 await build({
   ...shared,
-  entryPoints: { client: CLIENT, testing: "src/testing/index.ts", cli: "src/hosts/cli/main.ts" },
+  entryPoints: {
+    client: CLIENT,
+    testing: "src/testing/index.ts",
+    cli: "src/hosts/cli/main.ts",
+    temporal: "src/hosts/temporal/index.ts",
+  },
   outdir: "dist",
   splitting: true,
+  format: "esm",
+});
+// Temporal's sandbox takes nothing of Node's, so the workflow shares no chunk with the rest.
+await build({
+  ...shared,
+  entryPoints: ["src/hosts/temporal/workflow.ts"],
+  outfile: "dist/temporal-workflow.js",
   format: "esm",
 });
 // Most releases of Node 20 cannot `require` an ES module.

@@ -59,6 +59,14 @@ export const LAYERS: Record<string, string[]> = {
   "src/hosts/acp": [...CLIENT, "src/hosts", "@agentclientprotocol/sdk", "zod"],
   // It runs inside Pi.
   "src/hosts/acp/pi-extension.ts": ["node:*", "@earendil-works/*"],
+  // It carries a goal's storage from one machine to the next.
+  "src/hosts/temporal": [
+    ...ADAPTER,
+    ...CLIENT,
+    ...["hosts", "rpc", "store", "workspace", "bootstrap/stored-controller.ts"].map((name) => `src/${name}`),
+    "commander",
+    "@temporalio/*",
+  ],
   // The one part of the hosts that knows how goals are stored, for those that no Pi holds.
   "src/hosts/stored": [...ADAPTER, ...CLIENT, "src/store", "src/workspace", "src/bootstrap/stored-controller.ts"],
 };

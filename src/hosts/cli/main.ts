@@ -6,6 +6,7 @@ import { PACKAGE } from "../../protocol/package.ts";
 import { CRITERION_OPTIONS, SPEC_OPTIONS, START_OPTIONS } from "../../text/option-table.ts";
 import { UsageError } from "../../text/options.ts";
 import { stripControls } from "../../text/strings.ts";
+import { addTemporalCommands } from "../temporal/commands.ts";
 import { afterDashes, FOLLOW_OPTIONS, ownArgs, PI_OPTIONS, wholeNumber, withOptions } from "./options.ts";
 import type { RemoteCommand } from "./remote.ts";
 import { addWorkCommands } from "./work-commands.ts";
@@ -125,6 +126,8 @@ remote("skip", "skip the active stage, or a task").argument("[task]");
 remote("artifacts", "show a pipeline's plan, and list the documents of a staged goal");
 remote("wait", "wait until the goal stops").option("--timeout <duration>", "give up after this long, such as 30s");
 remote("workers", "list the workers").option("--stop", "stop those that run");
+
+addTemporalCommands(program);
 
 program.parseAsync(ownArgs).catch((error: unknown) => {
   if (error instanceof CommanderError) {

@@ -28,7 +28,7 @@ export const briefly = (result: { goal: Goal }): Answer => [
 ];
 const inFull = (result: { goal: Goal | null }): Answer => [result, describeGoal(result.goal)];
 
-const ACTIONS = {
+export const ACTIONS = {
   status: () => (client) => client.get().then(inFull),
   pause: () => (client) => client.pause().then(briefly),
   complete: () => (client) => client.complete().then(briefly),

@@ -68,7 +68,7 @@ async function acceptEarlierQueues(goal: Goal, cwd: string): Promise<void> {
   }
 }
 
-const ACTIONS = {
+export const ACTIONS = {
   show: () => async (client, goal) => [
     { goal, seq: client.seq },
     describeEnding(goal, { ...client.info, mostTasks: Infinity }),

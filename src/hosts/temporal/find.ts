@@ -1,0 +1,53 @@
+// The goal on the server that a command acts on.
+import { uncancellable } from "../../controller/ports/workspace.ts";
+import { GoalError } from "../../protocol/errors.ts";
+import { describeRows } from "../../text/describe-work.ts";
+import { UsageError } from "../../text/options.ts";
+import { tryGit } from "../../workspace/git/run.ts";
+import { Mirror } from "./mirror.ts";
+import { urlsOf } from "./send.ts";
+import { rowOf, type Server, type Standing } from "./server.ts";
+
+/** A first word like this is an id even if no goal has it, so that a mistyped one never becomes a message. */
+const LOOKS_LIKE_ID = /^(?=.*\d)[\da-f]{8}(-[\da-f-]+)?$/;
+const SHORTEST_ID = 4;
+
+/** This repository's remotes: by the URL that a goal has, the one that this machine uses. */
+export async function remotesOf(cwd: string): Promise<Map<string, string>> {
+  const place = uncancellable(cwd);
+  const names = (await tryGit(place, ["remote"])).stdout.split("\n").filter(Boolean);
+  const urls = await Promise.all(names.map((name) => urlsOf(place, name)));
+  return new Map(urls.flatMap((url) => (url ? [[url.shared, url.own]] : [])));
+}
+
+function theOnly(goals: Standing[]): Standing | undefined {
+  if (goals.length <= 1) return goals[0];
+  throw new UsageError(`Several goals fit. Give the id of one:\n${describeRows(goals.map(rowOf))}`);
+}
+
+/** Without an id, a command that only reads takes the project's newest goal, and one that changes takes its only one. */
+export async function findGoal(
+  server: Server,
+  words: string[],
+  { cwd, takesMessage, changes }: { cwd: string; takesMessage: boolean; changes: boolean },
+): Promise<{ mirror: Mirror; rest: string[] }> {
+  const [goals, remotes] = await Promise.all([server.goals(), remotesOf(cwd)]);
+  const mirrorOf = (goal: Standing): Mirror =>
+    new Mirror(server, goal, remotes.get(goal.notice.remote) ?? goal.notice.remote);
+  const [head = "", ...rest] = words;
+  if (!takesMessage && rest.length > 0) throw new UsageError("Give at most one goal's id.");
+  const isNamed = ({ notice, workflowId }: Standing): boolean => notice.id.startsWith(head) || workflowId === head;
+  const named = head.length >= SHORTEST_ID ? theOnly(goals.filter(isNamed)) : undefined;
+  if (named) return { mirror: mirrorOf(named), rest };
+  if (head && (!takesMessage || LOOKS_LIKE_ID.test(head))) {
+    // The server's list lags behind its workflows, and leaves out those that were cleared or refused.
+    const unlisted = await server.standing(head).catch(() => undefined);
+    if (unlisted?.notice) return { mirror: mirrorOf(unlisted), rest };
+    throw new GoalError("not_found", `The Temporal server has no goal ${JSON.stringify(head)}.`);
+  }
+  const own = goals.filter(({ notice }) => remotes.has(notice.remote));
+  const unfinished = own.filter(({ status }) => status === "RUNNING");
+  const goal = changes ? theOnly(takesMessage && unfinished.length > 0 ? unfinished : own) : own[0];
+  if (goal) return { mirror: mirrorOf(goal), rest: words };
+  throw new GoalError("no_goal", `The Temporal server has no goal of the project in ${cwd}.`);
+}
