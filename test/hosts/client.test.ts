@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { cpSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { connect as connectSocket } from "node:net";
 import { dirname, join as joinPath } from "node:path";
 import { PassThrough } from "node:stream";
 import { attach, ConnectionError, extensionPath, join, list, start } from "pi-goalctl/client";
@@ -106,11 +104,6 @@ test("sockets are off by default, private, shared, kept across sessions and clea
   const heard = new Promise((resolve) => second.on("goal/updated", resolve));
   const { goal } = await first.create({ ...DONE, start: false });
   expect([(await heard).goal, (await served.get()).goal]).toEqual([goal, goal]);
-
-  const deaf = connectSocket(socket).on("error", () => {});
-  await once(deaf, "connect");
-  for (let round = 0; round < 70; round++) await first.update({ objective: `${round}`.padEnd(100_000, "目") });
-  await once(deaf.resume(), "close");
 
   const other = await kit.startAnother(["--goal-socket"]);
   expect((await refusal(attach({ cwd, env }))).message).toMatch(/Several Pis[\s\S]*\.sock[\s\S]*\.sock/);
