@@ -1,6 +1,6 @@
 // goalctl queue, and backlogs as the commands show them.
 import { dirname } from "node:path";
-import { approve, hang, report } from "pi-goalctl/testing";
+import { approve, hang, plan, report } from "pi-goalctl/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { withCommands } from "../support/goalctl.ts";
 import { eventually, has, isAlive, latch } from "../support/kit.ts";
@@ -86,3 +86,29 @@ test("a backlog is refused in a busy checkout only if its branch would be checke
   expect([code, stdout]).toEqual([0, expect.stringMatching(/2 under way[\s\S]*2\/2 tasks done/)]);
   expect([space.git("branch", "--show-current"), titles(space)]).toEqual(["main", []]);
 }, 240_000);
+
+test("a task joins a backlog that runs in the foreground, and lands on its branch", async () => {
+  const [begun, gate] = [latch(), latch()];
+  const held = () => {
+    begun.open();
+    return gate.then(() => "echo a > a");
+  };
+  const { space, goalctl, queue } = await withQueue({ a: [held] }, { files: { "prd.json": prd(["a"]) } });
+  const running = goalctl("run", "--backlog", "prd.json");
+  await begun;
+  await queue("b", "--after", "a");
+  gate.open();
+  expect((await running).code).toBe(0);
+  expect(titles(space, "work")).toEqual([expect.stringContaining("Write a"), "b: Write b"]);
+}, 240_000);
+
+test("run --approve-plan stops with the plan, and the commands that answer it", async () => {
+  const script = { planner: () => plan(undefined, { plan: "Parser first" }), architect: approve, critic: approve };
+  const { goalctl, refused } = await withCommands({ script });
+  expect(await refused("run", "Build it", "--approve-plan")).toContain("--pipeline");
+  expect(await refused("run", "Build it", "--jobs", "2")).toContain("--backlog");
+  expect(await goalctl("run", "Build it", "--pipeline", "--approve-plan")).toMatchObject({
+    code: 4,
+    stdout: expect.stringMatching(/## Plan\n\nParser first[\s\S]*goalctl resume \w+ +# carry out the plan/),
+  });
+});

@@ -29,8 +29,7 @@ export function isQueue({ shown }: StoredRow): boolean {
 
 /** The id of the queue whose work `goal` builds on, if it is a queue that follows one. */
 export function baseOf({ id, worktree }: Goal): string | undefined {
-  const base = typeof worktree === "object" ? worktree.base : undefined;
-  return id.startsWith(PREFIX) && base?.startsWith(PREFIX) ? base : undefined;
+  return id.startsWith(PREFIX) && typeof worktree === "object" ? worktree.base : undefined;
 }
 
 /** The queues that `goal` builds on, oldest first. */
