@@ -32,7 +32,7 @@ type ControlEvent =
   | { type: "imagesAdded"; images: GoalState["images"] }
   /** The user wrote to the main agent while the goal ran. */
   | { type: "chatted"; message: string }
-  | { type: "reopened"; message: string }
+  | { type: "reopened"; message: string; hasCheck: boolean }
   | { type: "signalsAllowed"; keys: string[]; by: "user" | "evaluator" }
   | { type: "resumed"; sessionModel: string; at: number }
   | { type: "stopped"; reason: Reason; outcome: Outcome; at: number };

@@ -8,7 +8,8 @@ export function isHidden(criteria: Criterion[], id: string): boolean {
 export function findingsForModels(criteria: Criterion[], findings: Finding[]): Finding[] {
   return findings.map((finding) => {
     const { id, state, by, pending } = finding;
-    if (!isHidden(criteria, id)) return finding;
+    // An update may have given its id to another criterion since.
+    if (!finding.hidden && !isHidden(criteria, id)) return finding;
     return { id, state, by, evidence: "Its check is hidden.", ...(pending && { pending }) };
   });
 }

@@ -34,7 +34,7 @@ export function reduce(goal: GoalState, event: GoalEvent): GoalState {
     case "chatted":
       return { ...goal, chat: withLatest(goal.chat, event.message) };
     case "reopened":
-      return reopened(goal, event.message);
+      return reopened(goal, event.message, event.hasCheck);
     case "signalsAllowed": {
       const allowed = Object.fromEntries(event.keys.map((key) => [key, event.by]));
       const next = { ...goal, allowedSignals: { ...goal.allowedSignals, ...allowed }, verificationPending: true };

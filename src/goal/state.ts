@@ -63,6 +63,8 @@ export interface GoalState extends Progress {
   images: { file: string; mimeType: Image["mimeType"]; chars: number }[];
   /** What was asked on each reopening. It must be met as the objective must. */
   followUps: string[];
+  /** The last of them came with no check of its own. */
+  isFollowUpUnchecked: boolean;
 
   /** False if a pause ended the creation before the workspace was ready. Resuming then prepares it. */
   isPrepared: boolean;

@@ -48,6 +48,7 @@ export function created(
     chat: {},
     images: [],
     followUps: [],
+    isFollowUpUnchecked: false,
     isPrepared: false,
     isSetUp: false,
     startCommit: null,
@@ -72,6 +73,13 @@ export function created(
   };
 }
 
+/** Without the findings whose id now stands for another check, or for none. */
+function baselineFor({ baseline, spec: old }: GoalState, spec: Spec): GoalState["baseline"] {
+  if (!baseline || spec.criteria === old.criteria) return baseline;
+  const checkOf = ({ criteria }: Spec, id: string): string | undefined => criteria.find((one) => one.id === id)?.check;
+  return { ...baseline, findings: baseline.findings.filter(({ id }) => checkOf(spec, id) === checkOf(old, id)) };
+}
+
 export function revised(goal: GoalState, spec: Spec): GoalState {
   if (spec === goal.spec) return goal;
   const sameTask = spec.objective === goal.spec.objective && spec.criteria === goal.spec.criteria;
@@ -80,6 +88,7 @@ export function revised(goal: GoalState, spec: Spec): GoalState {
     spec,
     revision: goal.revision + 1,
     ...(!sameTask && { claimed: false, streaks: NO_STREAKS, obstacle: null, best: null }),
+    baseline: baselineFor(goal, spec),
     // The evaluator allowed those for what the user had asked then.
     ...(spec.objective !== goal.spec.objective && {
       allowedSignals: Object.fromEntries(Object.entries(goal.allowedSignals).filter(([, by]) => by === "user")),
@@ -142,10 +151,11 @@ function withoutResult(goal: GoalState): GoalState {
   return { ...goal, result: null, earlierResults, claimed: false };
 }
 
-export function reopened(goal: GoalState, message: string): GoalState {
+export function reopened(goal: GoalState, message: string, hasCheck: boolean): GoalState {
   return {
     ...steered(tasksReopened(withoutResult(goal)), message),
     followUps: [...goal.followUps, message],
+    isFollowUpUnchecked: !hasCheck,
     verdict: null,
     best: null,
     verificationPending: false,

@@ -22,6 +22,8 @@ export interface Baseline {
   counts: Record<string, TestCounts | null>;
   /** Names the record of the dependencies and ignored tests. null while the goal has no check. */
   survey: string | null;
+  /** Of the checks that have no baseline, those that have passed, by the digest of their command and the files. */
+  passedOnce?: Record<string, Finding>;
 }
 
 /** What the last look for bent checks found. */

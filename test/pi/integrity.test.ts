@@ -171,3 +171,58 @@ test("a check that cannot be run stops the goal after three attempts, and onStop
   expect(goal.usage.attempts).toBeLessThanOrEqual(4);
   await eventually(() => expect(JSON.parse(kit.read("../told")).goal.reason).toEqual(goal.reason));
 });
+
+test("the user's edit to a bent test excuses it only where it replaces the model's lines", async () => {
+  const bent = suite(ONE, 'test("two", () => assert.ok(true));');
+  const main = ({ index }) => (index ? "Done." : write("test/lib.test.js", bent));
+  const kit = await testPi({ git: true, files, script: { main } });
+  await kit.client.run({ ...TESTS, evaluator: false, limits: { attempts: 1 } });
+  kit.write("test/lib.test.js", `// Looked at.\n${bent}// And here.\n`);
+  expect(states(await resumed(kit))).toContain("integrity unmet");
+  kit.write("test/lib.test.js", suite(ONE, 'test("two", () => assert.equal(require("../lib.js").two, undefined));'));
+  expect((await resumed(kit)).reason.code).toBe("verified");
+});
+
+test("a hidden check's output stays hidden when an update gives its id to another criterion", async () => {
+  const kit = await testPi({
+    script: { worker: ({ index }) => (index === 1 ? FINISH[0] : "Done."), evaluator: approve },
+  });
+  const hidden = { text: "Held out", check: "echo SECRET$((1+1)); test -f done", hidden: true };
+  await kit.client.run({ ...DONE, mode: "worker", criteria: [hidden], evaluator: {}, limits: { attempts: 1 } });
+  await kit.client.update({ criteria: [...DONE.criteria, hidden] });
+  expect((await resumed(kit)).reason.code).toBe("verified");
+  expect(kit.model.requests.filter(({ text }) => text.includes("SECRET"))).toEqual([]);
+});
+
+test("a deploy that has passed is not run again when the evaluator must be asked again", async () => {
+  const steered = async (request) => {
+    await kit.client.steer({ message: "And be brief" });
+    return approve(request);
+  };
+  const evaluator = ["Prose.", "Prose.", steered, approve];
+  const kit = await testPi({ git: true, script: { main: FINISH, evaluator } });
+  const criteria = [{ text: "Deployed", check: "echo once >> ../deploys", baseline: false }];
+  const goal = await kit.client.run({ ...DONE, criteria, evaluator: {}, limits: { attempts: 1 } });
+  expect([goal.reason.code, (await resumed(kit)).reason.code]).toEqual(["evaluator_error", "verified"]);
+  expect(kit.read("../deploys")).toBe("once\n");
+  // No attempt was left for the steer, so the evaluator had to see it.
+  expect(kit.model.of("evaluator")[3].text).toContain("And be brief");
+});
+
+test("with no evaluator, the old checks alone do not complete a reopened goal", async () => {
+  const kit = await testPi({ script: { main: [...FINISH, "Nothing to do.", write("more", ""), "Added."] } });
+  await kit.client.run(DONE);
+  await kit.client.reopen({ message: "Add more" });
+  expect((await kit.client.wait()).goal).toMatchObject({ reason: { code: "claimed" }, usage: { attempts: 3 } });
+});
+
+test("a fix after a pipeline's QA stage must pass the project's checks again", async () => {
+  const worker = [...FINISH, bash("rm done"), "Tidied.", ...FINISH];
+  const evaluator = (request) => (request.index === 1 ? verdict({ objective: "unmet" }) : approve(request));
+  const project = { "package.json": '{"scripts": {"test": "test -f done"}}' };
+  const kit = await testPi({ git: true, files: project, script: { worker, evaluator } });
+  const pipeline = { planning: false, verification: false };
+  const goal = await kit.client.run({ objective: "Make the file", mode: "pipeline", pipeline });
+  expect([goal.reason.code, goal.outcome.changedFiles]).toEqual(["verified", ["done"]]);
+  expect(kit.model.of("worker")[4].text).toContain("test is unmet");
+});

@@ -66,7 +66,8 @@ describe.each(PIS)("Pi $version", (pi) => {
     expect(onDisk()).toEqual([true, false, "1\n", "the user's"]);
     await client.rollback({ to: previous });
     expect(onDisk()).toEqual([false, true, "the user's", "the user's"]);
-    await client.rollback({ to: 1 });
+    expect((await refusal(client.rollback({ to: 1 }))).kind).toBe("invalid_state");
+    await client.rollback({ to: 1, force: true });
 
     await kit.restart();
     main.push(write("c", ""), "Three.");

@@ -93,9 +93,10 @@ async function planFor(context: RequestContext, goal: GoalState, work: Acceptabl
   return worktrees.planAccept(home, { ...work, tree, commit: undefined });
 }
 
-async function bring(context: RequestContext, goal: GoalState, unverified = false): Promise<Accepted> {
-  const { worktrees } = context.ports;
-  const home = homeOf(context, goal);
+async function planWithoutConflict(
+  context: RequestContext,
+  goal: GoalState,
+): Promise<Exclude<AcceptPlan, { kind: "conflict" }>> {
   const plan = await planFor(context, goal, await workToAccept(context, goal));
   if (plan.kind === "conflict") {
     const branch = goal.queue && isBehind(goal.queue) ? landingBranch(goal) : goal.workspace?.branch;
@@ -103,6 +104,13 @@ async function bring(context: RequestContext, goal: GoalState, unverified = fals
       `The goal's changes conflict with your checkout in ${listOf(plan.paths)}, so nothing was accepted. Merge ${branch} by hand, or start a goal from your checkout as it is now.`,
     );
   }
+  return plan;
+}
+
+async function bring(context: RequestContext, goal: GoalState, unverified = false): Promise<Accepted> {
+  const { worktrees } = context.ports;
+  const home = homeOf(context, goal);
+  const plan = await planWithoutConflict(context, goal);
   if (plan.kind === "accepted") return { commit: plan.commit, uncommitted: [], leftOut: [] };
   const isTakenOnTrust = unverified && (!isComplete(goal) || goal.reason?.code === "manual");
   if (plan.hasMoved && !isTakenOnTrust) await assertChecksPass(context, goal, plan.merged);
@@ -129,7 +137,11 @@ export async function accept(context: RequestContext, { goalId, unverified }: Ac
   }
   if (!isComplete(asked) && !unverified)
     throw refusal("The goal is not complete. Set unverified (--unverified) to accept its work as it stands.");
-  if (isActive(asked)) await engine.stop(because("requested"));
+  if (isActive(asked)) {
+    // A request that is refused must not have paused the goal.
+    if (hasWorktree) await planWithoutConflict(context, asked);
+    await engine.stop(because("requested"));
+  }
 
   const stopped = currentGoal(context);
   const mayFollow =

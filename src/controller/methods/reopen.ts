@@ -20,6 +20,10 @@ export async function reopen(
     ...(limits && { limits }),
     ...(criteria?.length && { criteria: [...goal.spec.criteria, ...criteria] }),
   };
-  await reactivate(context, goal, [...(await revision(context, goal, change)), { type: "reopened", message }]);
+  const hasCheck = !!criteria?.some((criterion) => typeof criterion !== "string" && criterion.check);
+  await reactivate(context, goal, [
+    ...(await revision(context, goal, change)),
+    { type: "reopened", message, hasCheck },
+  ]);
   return goalResult(context);
 }

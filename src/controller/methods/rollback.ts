@@ -61,6 +61,26 @@ async function usersSecrets(
   return secrets.filter((path) => !isInAttempt(prints[path]?.changedAt ?? 0));
 }
 
+/** The user's edits since the last attempt that an earlier rollback took note of, and that `now` alone still holds. */
+async function editsOnRecord(
+  { ports: { snapshots } }: RequestContext,
+  place: SnapshotPlace,
+  { points, attempts }: Timeline,
+  now: string,
+): Promise<string[]> {
+  const last = attempts.at(-1)?.after ?? points.length;
+  const edits = points.flatMap(({ tree, by }, index): [string, string][] =>
+    index > last && by === "user" ? [[points[index - 1]?.tree ?? tree, tree]] : [],
+  );
+  if (edits.length === 0) return [];
+  const ofAttempts = [...new Set([0, ...attempts.map(({ after }) => after ?? 0)])];
+  const pairs = ofAttempts.map((index): [string, string] => [points[index]?.tree ?? now, now]);
+  const differing = (await snapshots.changesOfEach(place, pairs)).map((paths) => new Set(paths));
+  return (await snapshots.changesOfEach(place, edits))
+    .flat()
+    .filter((path) => differing.every((paths) => paths.has(path)));
+}
+
 /** The events that follow once the files have been written. */
 async function afterwards(
   context: RequestContext,
@@ -113,7 +133,7 @@ export async function rollback(
   const target = await targetOf(context, place, { points: timeline.points, now: previous, to: point });
   const paths = await changedPaths(context, place, previous, target);
 
-  const edited = new Set(edits.paths);
+  const edited = new Set([...edits.paths, ...(await editsOnRecord(context, place, timeline, previous))]);
   const inTheWay = paths.filter((path) => edited.has(path));
   if (inTheWay.length > 0 && !force) {
     throw new GoalError(

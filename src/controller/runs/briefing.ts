@@ -132,13 +132,13 @@ export class Briefing {
     return joined(this.news(goal), rollback, this.#feedback(goal), warning) ?? goOn();
   }
 
-  #feedback({ verdict, spec }: GoalState): Message | undefined {
+  #feedback({ verdict, projectChecks, spec }: GoalState): Message | undefined {
     if (!verdict || (verdict === this.#verdict && this.#verdictGist)) return undefined;
     this.#verdict = verdict;
     const isCurrent = (id: string): boolean =>
       verdict.stage !== undefined ||
       [...OWN_FINDINGS, "commit", "merge"].includes(id) ||
-      spec.criteria.some((c) => c.id === id);
+      [...spec.criteria, ...projectChecks].some((c) => c.id === id);
     const findings = findingsForModels(spec.criteria, verdict.criteria);
     const open = findings.filter((f) => f.state !== "met" && !f.pending && isCurrent(f.id));
     if (open.length === 0) return undefined;

@@ -1,5 +1,6 @@
 // Running shell commands for a step: with logs, under the deadline, and shown while they run.
 import { join } from "node:path";
+import { isHidden } from "../../goal/hidden.ts";
 import { DEADLINE_GRACE_MS, deadlineOf } from "../../goal/rules.ts";
 import type { Criterion, Finding } from "../../protocol/types.ts";
 import { oneLine } from "../../text/strings.ts";
@@ -29,7 +30,7 @@ async function runNow(step: Step, checks: Criterion[], scratch?: Scratch): Promi
   const { ports, goal, signal } = step;
   const narrator = new Narrator(step, scratch ? "integrity" : "check");
   try {
-    return await ports.runChecks({ cwd: scratch?.path ?? step.cwd, signal }, checks, {
+    const findings = await ports.runChecks({ cwd: scratch?.path ?? step.cwd, signal }, checks, {
       logFolder: join(ports.history.folderOf(goal), "logs"),
       endBy: checksEndBy(step),
       rewrite: (text) => scratch?.rewrite(step.localized(text)) ?? step.localized(text),
@@ -40,6 +41,7 @@ async function runNow(step: Step, checks: Criterion[], scratch?: Scratch): Promi
         step.runningCheck = { kind: "check", text: oneLine(check, 200), since: new Date().toISOString() };
       },
     });
+    return findings.map((finding) => (isHidden(checks, finding.id) ? { ...finding, hidden: true } : finding));
   } finally {
     step.runningCheck = undefined;
     narrator.finish();

@@ -1,5 +1,6 @@
 // Where a verdict is formed: protection, the checks, integrity, the evaluator and the commit, all on one tree.
 import type { Judgement } from "../../goal/events.ts";
+import { needsAttemptForSteer } from "../../goal/rules.ts";
 import { activeStage } from "../../goal/stages.ts";
 import type { Finding } from "../../protocol/types.ts";
 import { StepInterrupted } from "../interruption.ts";
@@ -12,6 +13,7 @@ import { FileWatch } from "./file-watch.ts";
 import { judgeIntegrity } from "./integrity.ts";
 import { judge, type Task } from "./judges.ts";
 import { unrunnableCheck } from "./obstacles.ts";
+import { runOnce } from "./once-only.ts";
 import { protectionFindings } from "./protection.ts";
 import { listOf } from "./signals/signal.ts";
 
@@ -20,6 +22,8 @@ const MOST_REPEATS = 2;
 export interface VerifyOptions {
   /** Asks no model about the objective. */
   checksOnly?: boolean;
+  /** With no evaluator, the model must report the objective complete even if the checks pass. */
+  needsClaim?: boolean;
   /** What the user asked for, where a model wrote the task. Only that can explain an integrity signal. */
   usersTask?: Task | undefined;
   /** Runs once all else is met, to commit `tree`. If it changes files, as a hook may, they are verified again. */
@@ -128,7 +132,7 @@ class Verification {
 
     const onceOnly = this.#onceOnlyChecks();
     if (!this.#onceOnly && onceOnly.length > 0) {
-      this.#onceOnly = await runChecks(step, onceOnly);
+      this.#onceOnly = await runOnce(step, onceOnly, this.#watch.tree);
       this.#checked.obstacle = unrunnableCheck(onceOnly, this.#onceOnly);
     }
     if (!allMet(this.#onceOnly ?? [])) return false;
@@ -156,7 +160,7 @@ class Verification {
     const shown = { checks: this.#decidedByCode(), tree: this.#watch.tree, notes: this.#integrity.signals?.notes };
     const ids = ["objective", ...this.#uncheckedIds()];
     while (!this.#opinion) {
-      const { chat } = step.goal;
+      const { chat, steersSent } = step.goal;
       step.history.saveTrace();
       const opinion = await judge(step, {
         role: "evaluator",
@@ -165,7 +169,8 @@ class Verification {
         evidence: (room) => evidenceOf(step, shown, room),
       });
       // It must not approve without a correction that the user typed while it was thinking.
-      if (step.goal.chat === chat || !allMet(opinion.findings)) this.#opinion = opinion;
+      const missedSteer = step.goal.steersSent !== steersSent && !needsAttemptForSteer(step.goal, Date.now());
+      if ((step.goal.chat === chat && !missedSteer) || !allMet(opinion.findings)) this.#opinion = opinion;
     }
   }
 
@@ -186,13 +191,26 @@ class Verification {
   }
 
   #decidedByModels(): Finding[] {
-    const { spec, claimed } = this.#step.goal;
+    const { spec, claimed, isFollowUpUnchecked, madeProgress } = this.#step.goal;
     if (this.#options.checksOnly) return [];
     if (spec.evaluator) return this.#opinion?.findings ?? this.#uncheckedIds().map((id) => pending(id, "evaluator"));
     const evidence = claimed
       ? "The model reported it complete."
       : "Once this is done, call update_goal with `complete`.";
-    const ids = this.#task.criteria.length > 0 ? this.#uncheckedIds() : ["objective"];
+    const ids = this.#task.criteria.length > 0 && !this.#options.needsClaim ? this.#uncheckedIds() : ["objective"];
+    if (ids.length === 0 && isFollowUpUnchecked) {
+      // The old checks say nothing of what was asked on reopening, so their pass alone is not enough.
+      const worked = "No check covers the request that reopened the goal. The model worked on it, and stopped.";
+      const isMet = claimed || madeProgress;
+      return [
+        {
+          id: "objective",
+          state: isMet ? "met" : "unmet",
+          by: "model",
+          evidence: isMet && !claimed ? worked : evidence,
+        },
+      ];
+    }
     return ids.map((id) => ({ id, state: claimed ? "met" : "unmet", by: "model", evidence }));
   }
 

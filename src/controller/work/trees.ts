@@ -6,6 +6,7 @@ import type { LeftOut } from "../../protocol/types.ts";
 import type { ControllerContext } from "../context.ts";
 import type { SnapshotPlace } from "../ports/snapshots.ts";
 import type { Fingerprints } from "../ports/workspace.ts";
+import { originalWithEdits } from "./original.ts";
 import { filesOf, hasOwnWorktree } from "./places.ts";
 
 export const treesNoted = (trees: Trees | null): GoalEvent => ({ type: "treesNoted", trees });
@@ -91,7 +92,7 @@ export async function withUserEdits(context: ControllerContext, goal: GoalState,
     trees: {
       ...advanced(trees, tree, "user"),
       base: await snapshots.overlay(place, trees.base, tree, apart),
-      original: await snapshots.overlay(place, trees.original, tree, paths),
+      original: await originalWithEdits(context, place, trees, { now: tree, paths }),
       uncommittedFile: storeUncommitted(context, stillUncommitted),
     },
   };

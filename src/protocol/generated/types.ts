@@ -679,6 +679,10 @@ export interface Finding {
    * For a check whose output is a test runner's.
    */
   tests?: TestCounts;
+  /**
+   * For a hidden check. No model is shown its evidence.
+   */
+  hidden?: boolean;
 }
 /**
  * The result of one verification.

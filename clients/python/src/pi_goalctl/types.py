@@ -331,6 +331,8 @@ class Finding(TypedDict):
     """For a check: the file that holds its output."""
     tests: NotRequired[TestCounts]
     """For a check whose output is a test runner's."""
+    hidden: NotRequired[bool]
+    """For a hidden check. No model is shown its evidence."""
 
 
 class Verdict(TypedDict):
