@@ -7,6 +7,7 @@ import { NO_SPEND } from "../../src/controller/ports/agents.ts";
 import "../../src/controller/tasks/scheduler.ts";
 import "../../src/controller/methods/enqueue.ts";
 import "../../src/controller/methods/rollback.ts";
+import "../../src/controller/verification/verify-goal.ts";
 import { memoryFolder } from "../../src/store/folder.ts";
 import { Journal } from "../../src/store/journal.ts";
 import { parseJsonTasks } from "../../src/workspace/task-files/json.ts";

@@ -1,3 +1,4 @@
+import { loadInTurn } from "../../async/lazy.ts";
 import { activeStage } from "../../goal/stages.ts";
 import type { GoalState } from "../../goal/state.ts";
 import type { Mode } from "../../protocol/types.ts";
@@ -8,8 +9,8 @@ import { solo, worker, workerStrategy } from "./plain.ts";
 const MODES: Record<Mode, () => Promise<WorkMode>> = {
   solo: async () => solo,
   worker: async () => worker,
-  pipeline: async () => (await import("./pipeline/index.ts")).pipeline,
-  backlog: async () => (await import("./tasks/backlog.ts")).backlog,
+  pipeline: async () => (await loadInTurn(() => import("./pipeline/index.ts"))).pipeline,
+  backlog: async () => (await loadInTurn(() => import("./tasks/backlog.ts"))).backlog,
 };
 
 export function modeOf({ spec }: Pick<GoalState, "spec">): Promise<WorkMode> {
