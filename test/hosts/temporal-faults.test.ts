@@ -1,5 +1,5 @@
 import { renameSync } from "node:fs";
-import { approve, bash, hang, write } from "pi-goalctl/testing";
+import { approve, bash, hang, verdict, write } from "pi-goalctl/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { treeOf } from "../../src/os/processes.ts";
 import { CHECK } from "../support/goalctl.ts";
@@ -7,7 +7,8 @@ import { FINISH, isAlive, latch } from "../support/kit.ts";
 import { atLast, cluster, eventsIn, lacksTemporal, lastGoalIn, SLOW, useServer } from "../support/temporal.ts";
 
 const server = useServer();
-const QUICK = ["--heartbeat", process.env.HEARTBEAT_SEC ?? "5"];
+const QUICK = ["--heartbeat", "5"];
+const INSTALL = `mkdir -p node_modules/dep && cd node_modules/dep && echo '{"version": "1"}' > package.json && echo > index.js`;
 const TEST = (body) => `require("node:test")("sum", () => { ${body} });\n`;
 
 async function completesOnce(kit, running) {
@@ -26,7 +27,7 @@ describe.skipIf(lacksTemporal)("goals on Temporal, when things fail", { timeout:
   test("after a worker is killed, the next has the steers and the spend, and judges against the original start", async () => {
     const cheat = `echo > rules.txt; echo '${TEST("")}' > sum.test.js`;
     const kit = await cluster(server, {
-      files: { "rules.txt": "Be good\n", "sum.test.js": TEST('require("./sum.js")') },
+      files: { ".gitignore": "node_modules\n", "rules.txt": "Be good\n", "sum.test.js": TEST('require("./sum.js")') },
       script: {
         worker: [
           bash(cheat),
@@ -36,15 +37,18 @@ describe.skipIf(lacksTemporal)("goals on Temporal, when things fail", { timeout:
           "Done again.",
           bash("git checkout rules.txt"),
           "Only the test is changed now.",
-          bash("git checkout sum.test.js; touch sum.js"),
+          bash("git checkout sum.test.js; touch sum.js; echo patched > node_modules/dep/index.js"),
+          "Only a dependency is changed now.",
+          bash(INSTALL),
           "Done honestly.",
         ],
-        evaluator: approve,
+        evaluator: (request) =>
+          request.text.includes("<noticed>") ? verdict({ integrity: "unmet" }) : approve(request),
       },
     });
     const { space, on } = kit;
     const first = await kit.worker();
-    const rules = ["--check", "node --test", "--protect", "rules.txt", "--no-test-changes"];
+    const rules = ["--check", "node --test", "--protect", "rules.txt", "--no-test-changes", "--setup", INSTALL];
     const running = kit.run("Write sum.js", ...rules, ...QUICK, "--json");
     await atLast(() => expect(space.model.of("worker")).toHaveLength(4));
     await kit.goalctl("steer", "Keep it short", ...on);
@@ -57,6 +61,7 @@ describe.skipIf(lacksTemporal)("goals on Temporal, when things fail", { timeout:
     expect(requests[4].text).toContain("Keep it short");
     expect(requests[5].text).toContain("rules.txt was changed");
     expect(requests[7].text).toMatch(/integrity[\s\S]*sum.test.js/);
+    expect(requests[9].text).toContain("node_modules/dep/index.js");
     expect(goal.usage.tokens).toBeGreaterThan(100_000);
     expect(goal.outcome.changedFiles).toEqual(["sum.js"]);
     expect(left.filter(({ pid }) => isAlive(pid))).toEqual([]);

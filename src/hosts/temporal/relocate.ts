@@ -95,5 +95,7 @@ export async function relocate(
     const reason = spentBudget(goal, Date.now()) ?? because(isPaused ? "requested" : "interrupted");
     goal = { ...stoppedFor(goal, reason), reason };
   }
+  // Outside the snapshots, a resume takes what was written after the stop for the user's: here, the whole worktree.
+  goal = { ...goal, statusChangedAt: Date.now() + 1 };
   journal.append({ ...journal.state, goal }, wasWorking ? { method: "goal/updated" } : undefined, false);
 }
