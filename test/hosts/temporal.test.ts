@@ -60,6 +60,7 @@ describe.skipIf(lacksTemporal)("goals on Temporal", { timeout: SLOW }, () => {
     expect(kit.refs()).toEqual([`refs/heads/${goal.workspace.branch}`]);
     expect(space.git("for-each-ref", "refs/goalctl")).toBe("");
     expect((await kit.json("list", "--all")).goals).toEqual([]);
+    expect((await kit.json("list", ...on)).goals).toEqual([]);
     await kit.leavesNothing();
   });
 

@@ -14,7 +14,7 @@ import { ACTIONS as ON_WORK } from "../cli/work.ts";
 import { folderOf } from "../folders.ts";
 import { onEndSignal } from "../launch.ts";
 import { reportFileOf, writeReport } from "../report/write.ts";
-import { findGoal, remotesOf } from "./find.ts";
+import { findGoal, goalsOfProject, remotesOf } from "./find.ts";
 import type { Mirror } from "./mirror.ts";
 import { rowOf, Server } from "./server.ts";
 import { type SubmitOptions, submit } from "./submit.ts";
@@ -107,7 +107,8 @@ async function act(name: string, client: GoalClient, words: string[], options: O
 async function list(server: Server, { everywhere, limit, cwd, json }: Options): Promise<void> {
   const remotes = await remotesOf(folderOf(cwd));
   const isAll = everywhere || remotes.size === 0;
-  const listed = (await server.goals()).filter(({ notice }) => isAll || remotes.has(notice.remote)).slice(0, limit);
+  const all = await server.goals();
+  const listed = (isAll ? all : await goalsOfProject(all, folderOf(cwd), remotes)).slice(0, limit);
   const goals = [];
   for (const goal of listed)
     goals.push(rowOf(goal.status === "RUNNING" ? await server.standing(goal.workflowId) : goal));

@@ -5,6 +5,7 @@ import { describeRows } from "../../text/describe-work.ts";
 import { UsageError } from "../../text/options.ts";
 import { tryGit } from "../../workspace/git/run.ts";
 import { Mirror } from "./mirror.ts";
+import { Remote, startRef } from "./remote.ts";
 import { urlsOf } from "./send.ts";
 import { rowOf, type Server, type Standing } from "./server.ts";
 
@@ -18,6 +19,19 @@ export async function remotesOf(cwd: string): Promise<Map<string, string>> {
   const names = (await tryGit(place, ["remote"])).stdout.split("\n").filter(Boolean);
   const urls = await Promise.all(names.map((name) => urlsOf(place, name)));
   return new Map(urls.flatMap((url) => (url ? [[url.shared, url.own]] : [])));
+}
+
+/** The project's goals. A workflow that has ended cannot note an accept or a clear, so the remote tells of those. */
+export async function goalsOfProject(
+  goals: Standing[],
+  cwd: string,
+  remotes: Map<string, string>,
+): Promise<Standing[]> {
+  const own = goals.filter(({ notice }) => remotes.has(notice.remote));
+  const ended = own.filter(({ status }) => status !== "RUNNING");
+  const urls = new Set(ended.flatMap(({ notice }) => remotes.get(notice.remote) ?? []));
+  const refs = await Promise.all([...urls].map((url) => new Remote(uncancellable(cwd), url).refsOf("*")));
+  return own.filter(({ status, notice }) => status === "RUNNING" || refs.some((kept) => kept.has(startRef(notice.id))));
 }
 
 function theOnly(goals: Standing[]): Standing | undefined {
@@ -45,7 +59,7 @@ export async function findGoal(
     if (unlisted?.notice) return { mirror: mirrorOf(unlisted), rest };
     throw new GoalError("not_found", `The Temporal server has no goal ${JSON.stringify(head)}.`);
   }
-  const own = goals.filter(({ notice }) => remotes.has(notice.remote));
+  const own = await goalsOfProject(goals, cwd, remotes);
   const unfinished = own.filter(({ status }) => status === "RUNNING");
   const goal = changes ? theOnly(takesMessage && unfinished.length > 0 ? unfinished : own) : own[0];
   if (goal) return { mirror: mirrorOf(goal), rest: words };
