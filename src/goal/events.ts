@@ -118,6 +118,8 @@ export type QueueEvent =
   | { type: "branchFollowed"; tip: Tip }
   /** The user has committed on the branch, and later tasks build on that. */
   | { type: "branchMoved"; tip: Tip }
+  /** A rollback is about to overwrite edits of the user's. `tree` is the tip with those. */
+  | { type: "editsKept"; tree: string }
   | { type: "queueRewound"; past: GoalState }
   | { type: "queueDelivered" };
 

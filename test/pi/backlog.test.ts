@@ -261,6 +261,14 @@ test("a rollback takes later stories off the branch, can be undone, and a reopen
 
   kit.write("B", "edited");
   expect((await refusal(client.rollback({ to: 1 }))).kind).toBe("invalid_state");
+  kit.git("commit", "--allow-empty", "--message=Mine");
+  expect((await refusal(client.rollback({ to: 1 }))).message).toContain("You have committed");
+  kit.write(".git/index.lock", "");
+  expect([(await refusal(client.rollback({ to: 1, force: true }))).kind, kit.read("B")]).toEqual([
+    "invalid_state",
+    "edited",
+  ]);
+  rmSync(join(kit.cwd, ".git/index.lock"));
   const { goal, previous } = await client.rollback({ to: 1, force: true });
   expect([goal.status, states(goal), titles(kit), has(kit, "B")]).toEqual([
     "paused",
@@ -268,11 +276,9 @@ test("a rollback takes later stories off the branch, can be undone, and a reopen
     ["A: Write A"],
     false,
   ]);
-  expect([states((await client.rollback({ to: previous })).goal), titles(kit).length]).toEqual([
-    "A complete, B complete",
-    2,
-  ]);
-  await client.rollback({ to: 0 });
+  const undone = (await client.rollback({ to: previous })).goal;
+  expect([states(undone), titles(kit).at(-1), kit.read("B")]).toEqual(["A complete, B complete", "Mine", "edited"]);
+  await client.rollback({ to: 0, force: true });
   expect([kit.read("prd.json"), kit.git("status", "--porcelain")]).toEqual([prd(["A", "B"]), ""]);
   expect([(await resumed(client)).status, worker.begun]).toEqual(["complete", ["A", "B", "A", "B"]]);
 
@@ -338,5 +344,29 @@ test("a backlog in a subfolder works with the project's dependencies and line en
     "complete",
     "installed\ninstalled\n",
     "",
+  ]);
+});
+
+test("a story is judged by the criteria that the user adds while it waits, or while it is verified", async () => {
+  const withCriteria = (ofA) =>
+    kit.write(
+      "prd.json",
+      prd([
+        { id: "A", acceptanceCriteria: ofA },
+        { id: "B", acceptanceCriteria: ["Added early"] },
+      ]),
+    );
+  const worker = workers({ A: [() => withCriteria([]) ?? "echo A > A"] });
+  const evaluator = [(request) => withCriteria(["Added late"]) ?? approve(request), approve, approve, approve];
+  const kit = await testPi({ git: true, files: { "prd.json": prd(["A", "B"]) }, script: { worker, evaluator } });
+  const goal = await kit.client.run({ ...BACKLOG, evaluator: {} });
+  expect([goal.reason.code, worker.begun, kit.read("prd.json").includes("false")]).toEqual([
+    "verified",
+    ["A", "B"],
+    false,
+  ]);
+  expect([kit.model.of("evaluator")[1].text, kit.model.of("worker")[2].text]).toEqual([
+    expect.stringContaining("Added late"),
+    expect.stringContaining("Added early"),
   ]);
 });

@@ -146,3 +146,25 @@ test("a bug in a verification blocks the goal as internal_error, and names the l
   expect(goal).toMatchObject({ status: "blocked", reason: { code: "internal_error" } });
   expect([goal.reason.message.endsWith("/the/log"), logged]).toEqual([true, [expect.any(TypeError)]]);
 });
+
+test("a check that is added while a verified backlog's trees are removed still runs", async () => {
+  const simulation = new Simulation(() => 0);
+  const { ports, ledger } = simulation.engine;
+  const ran = [];
+  ports.runChecks = async (_, criteria) =>
+    criteria.map(({ id, check }) => ran.push(check) && { id, by: "check", state: "met", evidence: "" });
+  const remove = async () => {
+    if (ledger.goal.revision === 1 && ledger.goal.verdict?.met)
+      await simulation.call("goal/update", { criteria: [{ text: "Late", check: "late" }] });
+  };
+  ports.worktrees = { ...ports.worktrees, scratch: async () => ({ path: "/copy", switchTo() {}, remove }) };
+  ports.runners.pi.run = async () => ({ kind: "ended" });
+  await simulation.call("goal/create", {
+    objective: "One",
+    mode: "backlog",
+    evaluator: false,
+    criteria: [{ text: "Early", check: "early" }],
+  });
+  await vi.advanceTimersByTimeAsync(1000);
+  expect([ledger.goal.reason.code, ledger.goal.revision, ran.at(-1)]).toEqual(["verified", 2, "late"]);
+});

@@ -7,7 +7,7 @@ import { GoalError } from "../../protocol/errors.ts";
 import { oneLine } from "../../text/strings.ts";
 import { type ControllerContext, withoutCancelling } from "../context.ts";
 import { markOnDisk, ownFiles } from "../modes/tasks/backlog-marks.ts";
-import { isOnBranch, landingBranch } from "../work/branch.ts";
+import { isOnBranch, landingBranch, usersCommits } from "../work/branch.ts";
 import { FILES_LISTED } from "../work/outcome.ts";
 import { filesOf } from "../work/places.ts";
 import { changedPaths } from "../work/trees.ts";
@@ -36,7 +36,11 @@ function stateAt(
   for (const state of ports.store.statesOf(goal.key)) {
     if (!state.queue) continue;
     const isMatch =
-      typeof to === "string" ? state.queue.tip.tree === to : last ? concludes(to, last, state) : to <= state.attempts;
+      typeof to === "string"
+        ? [state.queue.tip.tree, state.queue.withEdits].includes(to)
+        : last
+          ? concludes(to, last, state)
+          : to <= state.attempts;
     if (isMatch) found = { past: state, hasUsersCommits: false };
     else if (last?.queue?.tip.commit !== state.queue.tip.commit && state.trees?.latestBy === "user")
       found.hasUsersCommits = true;
@@ -56,33 +60,49 @@ export async function rollBackQueue(
   const place = filesOf(withoutCancelling(context), goal);
   const refuse = (why: string): GoalError => new GoalError("invalid_state", `Nothing was rolled back. ${why}`);
   if (!goal.queue) throw refuse("An earlier release stored this backlog. Resume it first.");
-  const { branch, followed, tip } = goal.queue;
-  const { past, hasUsersCommits } = stateAt(
-    context,
-    goal,
-    typeof to === "string" ? ((await snapshots.resolve(place, to)) ?? to) : to,
-  );
+  const named = typeof to === "string" ? ((await snapshots.resolve(place, to)) ?? to) : to;
+  const { past, hasUsersCommits } = stateAt(context, goal, named);
   const target = past?.queue?.tip;
   if (!past || !target || !(await snapshots.resolve(place, target.commit))) {
     throw new GoalError("not_found", "Tasks can go back only to an attempt, or to a tree that has landed.");
   }
-  if (hasUsersCommits && !force)
+  const sinceStop = await usersCommits(context, goal, { afterStop: true });
+  const { branch, followed, tip } = queueOf(reduceAll(goal, sinceStop));
+  if ((hasUsersCommits || sinceStop.length > 0) && !force)
     throw refuse(`You have committed on ${branch} since. Set force (--force) to drop that too.`);
 
-  if (force && (await isOnBranch(context, goal))) {
-    // The snapshot keeps what is overwritten.
-    await snapshots.take(place);
-    await snapshots.restore(place, followed.tree, await changedPaths(context, place, followed.tree, target.tree));
+  const isHere = await isOnBranch(context, goal);
+  const now = force && isHere ? (await snapshots.take(place)).tree : followed.tree;
+  const moving = new Set(await changedPaths(context, place, followed.tree, target.tree));
+  const own = ownFiles(context, goal);
+  const edited = (await changedPaths(context, place, followed.tree, now)).filter(
+    (path) => moving.has(path) && !own.includes(path),
+  );
+  const previous = await snapshots.overlay(place, tip.tree, now, edited);
+  // Stored first, so that `previous` leads back to the user's commits and edits even if the process dies.
+  context.ledger.commit([...sinceStop, { type: "editsKept", tree: previous }], { durable: true });
+  let isMoved = false;
+  try {
+    await snapshots.restore(place, followed.tree, edited);
+    const whyNot = await branches.move(place, { branch, to: target.commit, backFrom: followed.commit, ownFiles: own });
+    if (whyNot)
+      throw refuse(
+        `${branch} cannot move: ${oneLine(whyNot, 300)}${force ? "" : " Set force (--force) to overwrite your edits."}`,
+      );
+    isMoved = true;
+  } finally {
+    if (!isMoved) await snapshots.restore(place, now, edited);
   }
-  const move = { branch, to: target.commit, backFrom: followed.commit, ownFiles: ownFiles(context, goal) };
-  const whyNot = await branches.move(place, move);
-  if (whyNot)
-    throw refuse(`${branch} cannot move: ${oneLine(whyNot, 300)} Set force (--force) to overwrite your edits.`);
+  if (typeof named === "string" && isHere)
+    await snapshots.restore(place, named, await changedPaths(context, place, target.tree, named));
   await branches.set(place, landingBranch(goal), undefined);
 
   const events: GoalEvent[] = [{ type: "queueRewound", past }];
   const rewound = reduceAll(goal, events);
   await markOnDisk(context, rewound, tasksThatAre(rewound, "pending"), false);
-  const files = await changedPaths(context, place, tip.tree, queueOf(rewound).tip.tree);
-  return { events, previous: tip.tree, files: files.slice(0, FILES_LISTED) };
+  return {
+    events,
+    previous,
+    files: (await changedPaths(context, place, previous, target.tree)).slice(0, FILES_LISTED),
+  };
 }

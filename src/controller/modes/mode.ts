@@ -51,7 +51,9 @@ export interface TaskSource {
   record?(step: Step, goal: GoalState, id: string): Promise<void>;
   /** Writes down, outside the commits, that a task has landed. */
   landed?(context: ControllerContext, goal: GoalState, id: string): Promise<void>;
-  /** Called while no task runs. Returns the events for what the user has changed in the list. */
+  /** The events for what the user has changed in the list. Called before a task starts, and before one lands. */
+  edits?(context: ControllerContext, goal: GoalState): Promise<GoalEvent[]>;
+  /** The same while no task runs. It also makes up for anything that `landed` could not write. */
   refresh?(context: ControllerContext, goal: GoalState): Promise<GoalEvent[]>;
   /**
    * Called once every task has landed or is skipped. Returns the reason to stop, or undefined to go on with the loop.

@@ -1,4 +1,5 @@
 // Verifies a task, and lands its tree as one commit.
+import { isDeepStrictEqual } from "node:util";
 import type { Judgement, Landing } from "../../goal/events.ts";
 import { completion } from "../../goal/reasons.ts";
 import { needsAttemptForSteer } from "../../goal/rules.ts";
@@ -18,7 +19,7 @@ import { followTip, landingBranch, usersCommits } from "../work/branch.ts";
 import { filesOf } from "../work/places.ts";
 import { withEarlierWork } from "../work/task-work.ts";
 import { changedPaths } from "../work/trees.ts";
-import type { TaskStep } from "./task-step.ts";
+import { isWanted, type TaskStep } from "./task-step.ts";
 import { conflictIn, lay, mergedWith, protectFiles } from "./task-tree.ts";
 
 const MOST_COMMITS = 3;
@@ -130,6 +131,18 @@ async function landingOf(
   return { ...landing, original: await ports.snapshots.overlay(place, wholeGoal.trees.original, tree, changed) };
 }
 
+/** Whether the user has edited the task since it was verified. It is then verified again. */
+async function isOutdated(step: TaskStep): Promise<boolean> {
+  const { source } = step.shared;
+  const { id, brief } = step.task;
+  if (id === CLOSING) return false;
+  const edits = (await source.edits?.(step, step.wholeGoal)) ?? [];
+  if (edits.length > 0) step.decideForGoal(edits);
+  return (
+    !isWanted(step.wholeGoal, id) || !isDeepStrictEqual((await source.brief(step, step.wholeGoal, id)).task, brief.task)
+  );
+}
+
 /** The commit is made first, then the journal says that it has landed, and only then does the user's branch move. */
 async function land(step: TaskStep, verified: Outcome): Promise<Finding[] | undefined> {
   const { parent, source } = step.shared;
@@ -137,6 +150,7 @@ async function land(step: TaskStep, verified: Outcome): Promise<Finding[] | unde
   step.signal.throwIfAborted();
   const moved = await usersCommits(step, step.wholeGoal);
   if (moved.length > 0) step.decideForGoal(moved);
+  if (await isOutdated(step)) return undefined;
   const merged = await onTip(step, verified, queueOf(step.wholeGoal).tip);
   const { made, ...judgement } = allMet(merged.findings) ? await committedWithRecords(step, merged) : merged;
   if (!made) {
@@ -147,6 +161,12 @@ async function land(step: TaskStep, verified: Outcome): Promise<Finding[] | unde
   const landing = { ...(await landingOf(step, judgement, made.commit)), leftOut: made.leftOut };
   const ownFiles = source.ownFiles(step, step.wholeGoal);
   await step.ports.branches.set(step, landingBranch(step.wholeGoal), made.commit);
+  // Checks and hooks take their time.
+  if (await isOutdated(step)) {
+    await lay(step, step.work.from.tree, ownFiles);
+    await step.ports.branches.standAt(step, step.work.from.commit);
+    return undefined;
+  }
   step.decide({ type: "judged", judgement });
   step.decideForGoal([{ type: "taskLanded", id, landing }], { durable: true });
 

@@ -18,6 +18,8 @@ import { TaskLoop } from "./task-loop.ts";
 import { isWanted, type Shared } from "./task-step.ts";
 
 class Scheduler {
+  /** The revision of the goal that the reason to complete is about. */
+  revision = 0;
   readonly #shared: Shared;
   readonly #loops = new Map<string, TaskLoop>();
   /** Why the goal stops, once the tasks that still run have ended. */
@@ -33,6 +35,8 @@ class Scheduler {
     const { parent, source } = this.#shared;
     await this.#catchUp({ afterStop: true });
     for (;;) {
+      const edits = (await source.edits?.(parent, parent.goal)) ?? [];
+      if (edits.length > 0) parent.decide(...edits);
       this.#startTasks();
       if (this.#loops.size > 0) {
         await this.#change();
@@ -52,6 +56,7 @@ class Scheduler {
         continue;
       }
       const questions = questionsReason(parent.goal);
+      if (!this.#reason) this.revision = parent.goal.revision;
       if (questions) parent.decide({ type: "questionsAsked" });
       const end = questions ?? (await source.finish(parent, { verified: this.#reason, whyBehind: this.#whyBehind }));
       if (end !== "verify") return end;
@@ -116,6 +121,7 @@ class Scheduler {
     void loop.ended.then((reason) => {
       this.#loops.delete(id);
       this.#reason ??= reason;
+      if (id === CLOSING) this.revision = loop.revision;
       // At a limit the others stop by themselves, once their work has had its checks.
       const isLimit = requestBarrier(parent.goal, Date.now()) ?? hostLimit(parent.goal);
       if (reason && !isLimit) for (const other of this.#loops.values()) other.halt();
@@ -142,10 +148,12 @@ export async function workTasks(parent: Step, hostLimit: HostLimit): StepResult 
   const shared = { parent, source, hostLimit, checkTurns: new CheckTurns(), landings: createQueue(), freeTrees: [] };
   const scheduler = new Scheduler(shared);
   let reason: Reason | undefined;
+  const isComplete = (): boolean => statusOf(reason ?? null) === "complete";
   try {
     reason = await scheduler.run();
-    return reason;
   } finally {
-    await scheduler.end(statusOf(reason ?? null) === "complete").finally(release);
+    await scheduler.end(isComplete()).finally(release);
   }
+  // The goal may have been changed while the trees were removed.
+  return isComplete() && parent.goal.revision !== scheduler.revision ? undefined : reason;
 }

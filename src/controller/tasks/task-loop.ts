@@ -34,6 +34,8 @@ async function perform(step: TaskStep, next: NextStep): StepResult {
 export class TaskLoop {
   /** The reason for the whole goal to stop, if there is one. Never rejects. */
   readonly ended: StepResult;
+  /** The goal's revision when its last step began. */
+  revision = 0;
   readonly #shared: Shared;
   readonly #id: string;
   readonly #workerIds: string[] = [];
@@ -83,7 +85,8 @@ export class TaskLoop {
 
   async #advance(task: RunningTask): StepResult {
     const { parent, source, hostLimit } = this.#shared;
-    const { spec } = parent.goal;
+    const { spec, revision } = parent.goal;
+    this.revision = revision;
     task.brief = await source.brief(parent, parent.goal, task.id);
     const goal = goalOfTask(parent.goal, task);
     if (!goal || spec !== parent.goal.spec) return undefined;

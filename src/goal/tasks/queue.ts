@@ -50,6 +50,8 @@ export interface Queue {
   branch: string;
   /** How far it has followed. */
   followed: Tip;
+  /** During a rollback, the tip with the user's edits that it overwrites. Rolling back to this undoes it. */
+  withEdits?: string | undefined;
   file: FileFacts | null;
   leftOut: LeftOut[];
   /** In words, the integrity signals that landed tasks were allowed. */

@@ -129,6 +129,7 @@ function landed(goal: GoalState, id: string, { tip, leftOut, counts, original }:
   const next = {
     ...withQueue(goal, {
       tip,
+      withEdits: undefined,
       leftOut: leftOut.length > 0 ? distinct([...queue.leftOut, ...leftOut]).slice(0, MOST_NAMED) : queue.leftOut,
       allowed: [...new Set([...queue.allowed, ...work.signals.passed])].slice(0, MOST_NAMED),
       file: queue.file && { ...queue.file, archive: [] },
@@ -174,7 +175,7 @@ function rewound(goal: GoalState, past: GoalState): GoalState {
       const attemptEndedAt = one.attemptEndedAt ?? past.updatedAt;
       return [workKey(id), { ...one, path: null, usage, used: NEW_SHARE, attemptEndedAt }];
     });
-  const queue = { tip, followed: tip, leftOut, allowed, tasks, work: Object.fromEntries(work) };
+  const queue = { tip, followed: tip, withEdits: undefined, leftOut, allowed, tasks, work: Object.fromEntries(work) };
   return { ...withQueue(goal, queue), trees: past.trees, baseline: past.baseline };
 }
 
@@ -222,6 +223,8 @@ export function reduceQueue(goal: GoalState, event: QueueEvent): GoalState {
       const baseline = goal.baseline && { ...goal.baseline, counts: {} };
       return { ...withQueue(goal, { tip: event.tip, followed: event.tip }), baseline };
     }
+    case "editsKept":
+      return withQueue(goal, { withEdits: event.tree });
     case "queueRewound":
       return rewound(goal, event.past);
     case "queueDelivered": {

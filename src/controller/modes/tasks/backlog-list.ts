@@ -1,5 +1,6 @@
 // A backlog's list of tasks: its file's, of which the controller keeps a copy, and then those that were given directly.
 import { relative, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { GoalEvent } from "../../../goal/events.ts";
 import type { GoalState } from "../../../goal/state.ts";
 import { faultInOrder } from "../../../goal/tasks/order.ts";
@@ -92,4 +93,12 @@ export function listing(
 export function idsAlsoIn(file: TaskFile, tasks: { id: string; title: string }[]): string[] {
   const titles = new Map(file.tasks.map(({ id, title }) => [id, oneLine(title, TITLE_CHARS)]));
   return tasks.filter(({ id, title }) => titles.get(id) === oneLine(title, TITLE_CHARS)).map(({ id }) => id);
+}
+
+/** The same, without those whose criteria in `file` are not the ones in `stored`, which tasks are judged by. */
+export function idsAsVerified(file: TaskFile, stored: TaskFile, tasks: { id: string; title: string }[]): string[] {
+  const [now, judged] = [file, stored].map(
+    (version) => new Map(version.tasks.map(({ id, criteria }) => [id, criteria])),
+  );
+  return idsAlsoIn(file, tasks).filter((id) => isDeepStrictEqual(now?.get(id), judged?.get(id)));
 }

@@ -7,7 +7,15 @@ import { type ControllerContext, workspaceOf } from "../../context.ts";
 import { orElse } from "../../failures.ts";
 import type { Step } from "../../step.ts";
 import { isOnBranch } from "../../work/branch.ts";
-import { fileNameOf, idsAlsoIn, listing, parsedOrNone, readTaskFile, storedFile } from "./backlog-list.ts";
+import {
+  fileNameOf,
+  idsAlsoIn,
+  idsAsVerified,
+  listing,
+  parsedOrNone,
+  readTaskFile,
+  storedFile,
+} from "./backlog-list.ts";
 import { notesBeside, notesFor, readNotes, withEntry } from "./backlog-notes.ts";
 
 const headingOf = ({ id, title }: TaskRecord): string => `${id}: ${title}`;
@@ -66,8 +74,10 @@ export async function markIn(
   isDone = true,
 ): Promise<void> {
   const file = await parsedOrNone(context, path, readNotes(context, path));
-  const text = file?.marked(idsAlsoIn(file, tasks), isDone);
-  if (file && text !== file.text && readNotes(context, path) === file.text) context.ports.taskFiles.write(path, text);
+  const stored = context.ledger.goal && (await storedFile(context, context.ledger.goal));
+  const text = stored && file?.marked(idsAsVerified(file, stored, tasks), isDone);
+  if (file && text && text !== file.text && readNotes(context, path) === file.text)
+    context.ports.taskFiles.write(path, text);
 }
 
 /** A committed file gets its marks with the branch. This is for one that the user has edited, or never committed. */
@@ -105,12 +115,28 @@ export async function edits(
   if (!path || !stored || [undefined, stored.text].includes(context.ports.taskFiles.read(path))) return [];
   const file = await readTaskFile(context, path);
   const wasDone = new Set(stored.tasks.filter(({ state }) => state === "complete").map(({ id }) => id));
-  const cleared = file.tasks.filter(({ id, state }) => state === "pending" && wasDone.has(id)).map(({ id }) => id);
-  // Another task under a finished one's id is a new task.
+  const isOpen = new Set(file.tasks.filter(({ state }) => state === "pending").map(({ id }) => id));
   const complete = tasksThatAre(goal, "complete");
-  const same = new Set(idsAlsoIn(file, complete));
-  const replaced = file.tasks.filter(({ id, state }) => state === "pending" && !same.has(id)).map(({ id }) => id);
-  return listing(context, goal, file, [...replaced, ...(mayReopen ? cleared : [])]);
+  // With another title or other criteria, it is not the task that was verified.
+  const same = new Set(idsAsVerified(file, stored, complete));
+  const reopened = complete.filter(({ id }) => isOpen.has(id) && (!same.has(id) || (mayReopen && wasDone.has(id))));
+  // Tasks may have been enqueued while the file was read.
+  return listing(
+    context,
+    context.ledger.goal ?? goal,
+    file,
+    reopened.map(({ id }) => id),
+  );
+}
+
+/** The same while tasks run. A file that has gained only its marks is not stored again, and a broken one waits. */
+export async function editsMeanwhile(context: ControllerContext, goal: GoalState): Promise<GoalEvent[]> {
+  const [name, stored] = [fileNameOf(context, goal), await storedFile(context, goal)];
+  if (!name || !stored) return [];
+  const text = readNotes(context, join(workspaceOf(context, goal).cwd, name));
+  const onDisk = text === stored.text ? stored : await parsedOrNone(context, name, text);
+  const done = tasksThatAre(goal, "complete").map(({ id }) => id);
+  return !onDisk || onDisk.marked(done) === stored.marked(done) ? [] : orElse(context.ports, edits(context, goal), []);
 }
 
 /** A mark that is missing while the goal runs was lost to an editor's old buffer, and is set again. */

@@ -11,7 +11,7 @@ import { repeatableChecks } from "../../verification/checks.ts";
 import { landingBranch } from "../../work/branch.ts";
 import type { TaskBrief, TaskSource, WorkMode } from "../mode.ts";
 import { storedFile } from "./backlog-list.ts";
-import { edits, landed, notesOf, ownFiles, record, refresh } from "./backlog-marks.ts";
+import { edits, editsMeanwhile, landed, notesOf, ownFiles, record, refresh } from "./backlog-marks.ts";
 import { openBacklog, usersFile, validateBacklog } from "./backlog-start.ts";
 import { assertUnclaimed } from "./claims.ts";
 import { queueOfFormat1Backlog } from "./format-1.ts";
@@ -99,6 +99,7 @@ const tasks: TaskSource = {
   record,
   landed,
   refresh,
+  edits: editsMeanwhile,
   brief: async (context, goal, id) => (id === CLOSING ? closingBrief(goal) : storyBrief(context, goal, id)),
 
   async finish({ goal }, { verified, whyBehind }) {
