@@ -22,6 +22,8 @@ def test_both_clients_have_every_method_of_the_contract():
 
 
 def test_ctrl_c_pauses_a_run(workspace):
+    # A shell starts its background jobs with SIGINT ignored, and Python leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     space = workspace(script={"main": [WAIT]})
 
     def interrupt_once_it_waits(events):
