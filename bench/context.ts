@@ -1,7 +1,7 @@
 // The targets that are counts of bytes and requests.
 import { readFileSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { type RecordedRequest, report, type Workspace } from "../src/testing/index.ts";
+import { approve, call, type RecordedRequest, report, type Workspace, write } from "../src/testing/index.ts";
 import { jsonBytes } from "../src/text/strings.ts";
 import { barePi, ENDLESS, forAttempts, goalPi, inWorkspace, oneCallOneReply, target } from "./measure.ts";
 
@@ -23,13 +23,13 @@ async function addedBytes(space: Workspace): Promise<void> {
   target(
     "Bytes added with no goal",
     (await nextRequest(space, () => idle.pi.request(prompt))).bytes - baseline.bytes,
-    830,
+    780,
   );
   await using working = await goalPi(space);
   target(
     "Bytes added on the first goal turn",
     (await nextRequest(space, () => working.run(forAttempts(1)))).bytes - baseline.bytes,
-    2000,
+    1700,
   );
 }
 
@@ -45,7 +45,7 @@ async function continuations(space: Workspace): Promise<void> {
     target(
       `New bytes per continuation${name}`,
       Math.max(...openings.map(({ body }) => jsonBytes(body.messages.at(-1)) + 1)),
-      160,
+      120,
     );
   }
 }
@@ -103,7 +103,22 @@ async function storedBytes(space: Workspace): Promise<void> {
   }
 }
 
+async function evaluatorBytes(space: Workspace): Promise<void> {
+  const pages = Array.from({ length: 30 }, (_, index) => `page-${index}`);
+  for (const page of pages)
+    space.write(page, `${"A line of the page, which the model reads.".padEnd(79)}\n`.repeat(50));
+  const main = [...pages.map((path) => call("read", { path })), write("done", "one\ntwo\nthree\n"), "Done."];
+  space.model.script = { main, evaluator: approve };
+  await using pi = await goalPi(space);
+  await pi.run({ ...ENDLESS, criteria: [{ text: "The tests pass", check: "test -f done" }] });
+  target(
+    "The evaluator's first request, after 30 reads of 4 kB and a three-line change",
+    (await space.model.request("evaluator")).bytes,
+    12_000,
+  );
+}
+
 export async function contextTargets(): Promise<void> {
-  for (const measure of [addedBytes, continuations, cacheBreaks, supervision, storedBytes])
-    await inWorkspace({ script: { ...script } }, measure);
+  for (const measure of [addedBytes, continuations, cacheBreaks, supervision, evaluatorBytes, storedBytes])
+    await inWorkspace({ git: true, script: { ...script } }, measure);
 }

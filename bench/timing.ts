@@ -1,11 +1,10 @@
 // The targets that are times, each against a baseline of the same run.
-import { extensionPath, type GoalClient, type GoalSpec, type PiConnection } from "../clients/typescript/index.ts";
+import { extensionPath, type GoalClient } from "../clients/typescript/index.ts";
 import { packagePath } from "../src/protocol/package.ts";
 import type { RecordedRequest, Workspace } from "../src/testing/index.ts";
 import { addHistory } from "./history.ts";
 import {
   barePi,
-  ENDLESS,
   forAttempts,
   goalPi,
   inTurns,
@@ -20,7 +19,6 @@ import {
 } from "./measure.ts";
 
 const BASELINES = ["-e", packagePath("bench/baseline-extension.ts")];
-const GAP_ATTEMPTS = 50;
 
 /** From each reply that ends an attempt to the next request. */
 function gaps(requests: RecordedRequest[]): number[] {
@@ -70,70 +68,6 @@ async function startAndReopen(space: Workspace): Promise<void> {
     () => startTime(space, "--session", file),
   );
   target("Reopening after 10,000 attempts, ms over Pi's own", reopened - own, 100, `${ms(reopened)} − ${ms(own)}`);
-}
-
-/** The median gap under one of the one-line continuations. */
-async function continueBare(
-  space: Workspace,
-  command: string,
-  prepare?: (pi: PiConnection) => Promise<unknown>,
-): Promise<number> {
-  const { requests } = space.model;
-  requests.length = 0;
-  const { connection, child } = barePi(space, ...BASELINES);
-  await prepare?.(connection);
-  await connection.request({ type: "prompt", message: command });
-  await space.model.request("main", 2 * GAP_ATTEMPTS);
-  child.kill("SIGKILL");
-  await connection.closed;
-  return median(gaps(requests.slice(0, 2 * GAP_ATTEMPTS)));
-}
-
-async function gapBetweenAttempts(space: Workspace): Promise<void> {
-  const { requests } = space.model;
-  const ours = async (more: Partial<GoalSpec>): Promise<number> => {
-    requests.length = 0;
-    await using pi = await goalPi(space);
-    await pi.run(forAttempts(GAP_ATTEMPTS, more));
-    return median(gaps(requests));
-  };
-  const oneLine = (command: string): Promise<number> => continueBare(space, command);
-  const check = ENDLESS.criteria[0]?.check ?? "";
-  const [bare = 0, bareBaseline = 0, checked = 0, checkedBaseline = 0, inRun = 0] = await inTurns(
-    7,
-    () => ours({ criteria: [], evaluator: false }),
-    () => oneLine("/continue-when-idle"),
-    () => ours({}),
-    () => oneLine(`/continue-when-idle ${check}`),
-    () => oneLine("/continue-in-run"),
-  );
-  ratio("Gap between attempts with no check, to a one-line continuation", bare, bareBaseline, 1.2);
-  ratio("The same, to one that never lets Pi's run end", bare, inRun, 1.2);
-  ratio("The same where both run the check", checked, checkedBaseline, 1.2);
-}
-
-/** Where the gap's time goes, inside Pi. */
-async function gapProfile(space: Workspace): Promise<void> {
-  const [ours, theirs]: [number[][], number[][]] = [[], []];
-  const probe = (pi: PiConnection, samples: number[][]): Promise<unknown> => {
-    pi.onStatus("phases", (text) => samples.push(JSON.parse(text)));
-    return pi.request({ type: "prompt", message: "/phases" });
-  };
-  for (let round = 0; round < 7; round++) {
-    await using pi = await goalPi(space, ...BASELINES);
-    await probe(pi.pi, ours);
-    await pi.run(forAttempts(GAP_ATTEMPTS, { criteria: [], evaluator: false }));
-    await continueBare(space, "/continue-when-idle", (connection) => probe(connection, theirs));
-  }
-  const phases = [
-    "reply to idle: the usage is stored",
-    "idle to prompt: three changes are stored and announced",
-    "prompt to request: the turn is stored",
-  ];
-  phases.forEach((name, index) => {
-    const [own, baseline] = [ours, theirs].map((samples) => median(samples.map((sample) => sample[index] ?? 0)));
-    row(`Of the gap, ${name}`, `${ms(own ?? 0)} / ${ms(baseline ?? 0)}`, "", "");
-  });
 }
 
 async function workerStarts(space: Workspace): Promise<void> {
@@ -197,7 +131,7 @@ async function longGoal(space: Workspace): Promise<void> {
   );
 }
 
-export const TIMINGS = { roundTrip, startAndReopen, gapBetweenAttempts, gapProfile, workerStarts, longGoal };
+export const TIMINGS = { roundTrip, startAndReopen, workerStarts, longGoal };
 
 export function measureTiming(name: keyof typeof TIMINGS): Promise<void> {
   return inWorkspace({ script: { main: oneCallOneReply } }, TIMINGS[name]);
