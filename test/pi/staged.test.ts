@@ -28,11 +28,10 @@ describe.each(PIS)("Pi $version", (pi) => {
     const kit = await testPi({
       pi,
       git: true,
-      files: { a: "" },
+      files: { ".gitignore": ".pi", ".pi/extensions/guard.ts": readFileSync(fixture("refuse-tools"), "utf8") },
       args: pi.version.startsWith("0.") ? [] : ["--approve"],
       script: { worker: [bash("touch sneaked"), report("blocked"), ...FINISH], evaluator: approve },
     });
-    kit.write(".pi/extensions/guard.ts", readFileSync(fixture("refuse-tools"), "utf8"));
     const spec = { ...DONE, mode: "worker", worktree: true, evaluator: {} };
     const { workspace } = await kit.client.run(spec);
     expect([workspace.path.startsWith(`${kit.cwd}-worktrees/`), kit.model.requests[1].fresh]).toEqual([
