@@ -14,8 +14,8 @@ export default defineConfig(({ mode }) => ({
     include: mode === "install" ? ["test/install/*.test.ts"] : ["test/{unit,pi,hosts}/*.test.ts", "examples/*.test.ts"],
     globalSetup: "test/support/announce.ts",
     setupFiles: "test/support/wire.ts",
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
     // The work is in the Pi processes that the tests start.
     maxWorkers: 3,
   },

@@ -50,6 +50,9 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     });
     const { client, model } = kit;
     await client.create({ ...DONE, mode, limits: { attempts: null, noProgress: null } });
+    // Pauses this quick could cut the baseline short every time.
+    await model.request(role, 3);
+    const before = model.requests.length;
     // A worker starts anew after each pause, so its rounds are fewer.
     for (let round = 0, random = 8; round < (mode === "solo" ? 200 : 6); round++) {
       random = (random * 48271) % 2147483647;
@@ -68,7 +71,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
       expect(requests).toBeLessThanOrEqual(goal.usage.turns);
       await client.resume();
     }
-    expect(model.requests.length).toBeGreaterThan(2);
+    await model.request(role, before + 1);
   });
 
   test("awkward text comes back unchanged and reaches the model as text", async () => {
@@ -81,7 +84,7 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
     const goal = await kit.client.run({ ...DONE, mode, objective: AWKWARD, criteria: [{ text: AWKWARD, check }] });
     expect([goal.objective, goal.criteria[0].text, goal.status]).toEqual([AWKWARD, AWKWARD, "complete"]);
     expect(kit.model.requests[0].text).toContain(`<objective-1>\n${AWKWARD}\n</objective-1>`);
-    expect(kit.model.requests[2].fresh).toContain(`<evidence-1>\nExit 1.\n${AWKWARD}\n</evidence-1>`);
+    expect(kit.model.requests[0].fresh).toContain(`<evidence-1>\nExit 1.\n${AWKWARD}\n</evidence-1>`);
   });
 
   test("a steer and an update reach the model by its next turn", async () => {

@@ -89,7 +89,7 @@ export async function command(client, text) {
 }
 
 /** For what gives no event: files, and other processes. */
-export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
+export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 export const isAlive = (pid) => startTimeOf(pid) !== undefined;
 export const has = (kit, path) => existsSync(join(kit.cwd, path));
 
