@@ -33,7 +33,7 @@ describe.skipIf(lacksTmux).each(PIS)("Pi $version in a terminal", (pi) => {
     press("Escape");
     await sees(/goal: paused \(requested\)/);
     press("C-o");
-    await sees(/<evidence>\s+Exit 1\.\s+缺少文件/);
+    await sees(/Verification failed\. Fix what is unmet/);
     expect(tmux("display-message", "-p", "#{pane_title}")).not.toContain("hacked");
     expect(notifications()).toEqual([]);
 
