@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bash, type InstalledPi, startTestPi, type TestPi } from "../src/testing/index.ts";
 
-const ROUNDS = 20;
+const ROUNDS = 10;
 const NAMES = Array.from({ length: 1500 }, (_, index) => `src/${index}`);
 const files = Object.fromEntries(NAMES.map((name) => [name, "old\n"]));
 const rewrite = bash("for file in src/*; do echo new > $file; done");

@@ -11,6 +11,8 @@ export interface Trees {
   /** The last snapshot, and whose changes led to it. */
   latest: string;
   latestBy: "goal" | "user";
+  /** The tree that a rollback has begun to write. It stays set if the process dies meanwhile. */
+  restoring?: string;
   /** Lists the files that hold uncommitted work of the user's. null if there are none. */
   uncommittedFile: string | null;
 }

@@ -12,7 +12,7 @@ import type { OnFailure, Opening } from "../modes/mode.ts";
 import { protect, protectionAtResume } from "../verification/protection.ts";
 import { surveyAtResume } from "../verification/signals/user-edits.ts";
 import { filesOf } from "../work/places.ts";
-import { firstTrees, treesNoted, treesOf, userEditEvents, withUserEdits } from "../work/trees.ts";
+import { afterCutRollback, firstTrees, treesNoted, treesOf, userEditEvents, withUserEdits } from "../work/trees.ts";
 import { baseNamed, makeWorktree, reopenWorktree } from "../work/worktree.ts";
 
 /** Runs `action`. If it throws, what it has done is taken back, the last first, so that a refusal changes nothing. */
@@ -120,6 +120,7 @@ export async function prepareToResume(
     goal,
     (stopped) => reopenWorktree(context, stopped),
     (placed) => mode.resume?.(context, placed, onFailure),
+    (ready) => afterCutRollback(context, ready),
     (ready) => followFiles(context, ready),
     // Each task gets a new record of its dependencies with its tree.
     (followed) => (worksInTasks(followed) ? undefined : surveyAtResume(context, followed)),

@@ -14,7 +14,7 @@ import { listOf } from "../verification/signals/signal.ts";
 import { FILES_LISTED } from "../work/outcome.ts";
 import { filesOf } from "../work/places.ts";
 import { type Point, pointNamed, requiredTrees, type Timeline, timelineOf } from "../work/timeline.ts";
-import { advanced, changedPaths, treesNoted, userEditEvents, withUserEdits } from "../work/trees.ts";
+import { afterCutRollback, changedPaths, restored, treesNoted, userEditEvents, withUserEdits } from "../work/trees.ts";
 import { existingWorktree } from "../work/worktree.ts";
 import { currentGoal, goalResult } from "./current-goal.ts";
 import { inSequence } from "./preparation.ts";
@@ -96,7 +96,7 @@ async function afterwards(
     !goal.reason || isComplete(goal) || ["needs_input", "requested"].includes(goal.reason.code) ? paused : goal.reason;
   return inSequence(
     goal,
-    async ({ trees }) => [treesNoted(trees && advanced(trees, target)), { type: "rolledBack", to: label }],
+    async ({ trees }) => [treesNoted(trees && restored(trees, target)), { type: "rolledBack", to: label }],
     (rolled) => protectionAtStop(steady, rolled, Infinity),
     async (rolled) => [await stopEvent(steady, rolled, reason)],
   );
@@ -115,6 +115,7 @@ export async function rollback(
   if (isActive(asked)) await engine.stop(because("requested"));
 
   const found = await existingWorktree(context, currentGoal(context));
+  ledger.commit(await afterCutRollback(context, reduceAll(currentGoal(context), found)));
   const goal = reduceAll(currentGoal(context), found);
   if (worksInTasks(goal)) {
     const { events, ...result } = await rollBackQueue(context, goal, to, force);
@@ -143,7 +144,7 @@ export async function rollback(
   }
 
   // Stored first, so that `previous` is on record even if the process dies while files are written.
-  const noted = [...found, ...userEditEvents(context, goal, edits)];
+  const noted = [...found, ...userEditEvents(context, goal, edits), treesNoted({ ...edits.trees, restoring: target })];
   ledger.commit([...noted, ...(await protectionAtResume(context, reduceAll(goal, noted)))], { durable: true });
   const steady = filesOf(withoutCancelling(context), goal);
   await ports.snapshots.restore(steady, target, paths);

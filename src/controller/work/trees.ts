@@ -64,6 +64,23 @@ export async function treesOf(context: ControllerContext, goal: GoalState): Prom
   return { start, base: start, original: start, latest: now.latest, latestBy: "goal", uncommittedFile };
 }
 
+/** `trees` once a rollback is over, and has left the files as `tree`. */
+export function restored({ restoring: _, ...trees }: Trees, tree: string): Trees {
+  return advanced(trees, tree);
+}
+
+/** The files that a rollback wrote before its process died are no edits of the user's. */
+export async function afterCutRollback(context: ControllerContext, goal: GoalState): Promise<GoalEvent[]> {
+  const { trees } = goal;
+  const { snapshots } = context.ports;
+  const place = filesOf(context, goal);
+  if (!trees?.restoring || !(await snapshots.resolve(place, trees.restoring))) return [];
+  const { tree } = await snapshots.take(place);
+  const unwritten = new Set(await changedPaths(context, place, trees.restoring, tree));
+  const written = (await changedPaths(context, place, trees.latest, tree)).filter((path) => !unwritten.has(path));
+  return [treesNoted(restored(trees, await snapshots.overlay(place, trees.latest, tree, written)))];
+}
+
 export interface UserEdits {
   trees: Trees;
   paths: string[];
