@@ -2,6 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "../../os/atomic-write.ts";
+import { shellWord } from "../../text/shell.ts";
 import { digest } from "../../text/strings.ts";
 import { encodeName, foldersAbove } from "./names.ts";
 import { MODE } from "./objects.ts";
@@ -36,10 +37,6 @@ put() {
 draft=./.goalctl-draft-$$
 trap 'rm -f "$draft"' EXIT
 `;
-
-function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 function withFolders(path: string): string {
   return [path, ...foldersAbove(path)].map((each) => shellWord(`./${each}`)).join(" ");
