@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { approve, bash, report, write } from "pi-goalctl/testing";
+import { approve, bash, hang, report, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
 import { DONE, FINISH, has, PIS, refusal, testPi } from "../support/kit.ts";
 
@@ -196,4 +196,36 @@ test("a goal that is completed by hand is committed too, and an unfinished one c
   expect(has(kit, "half")).toBe(true);
   const { outcome } = (await kit.client.complete()).goal;
   expect(kit.git("show", "--name-only", "--format=", outcome.commit)).toBe("half");
+});
+
+test("accept keeps uncommitted work that the model threw away, though the evaluator allowed that", async () => {
+  const worker = [bash("git clean -fdq; touch done"), "Done."];
+  const kit = await testPi({ git: true, script: { worker, evaluator: approve } });
+  kit.write("draft", "Mine");
+  expect((await kit.client.run({ ...APART, evaluator: {} })).status).toBe("complete");
+  expect((await refusal(kit.client.accept())).message).toContain("your uncommitted work in draft");
+  expect([kit.read("draft"), has(kit, "done")]).toEqual(["Mine", false]);
+  kit.sh("git stash -qu");
+  await kit.client.accept();
+  expect(has(kit, "done")).toBe(true);
+});
+
+test("a goal is accepted only after the one that it builds on, and a refusal does not pause it", async () => {
+  const kit = await testPi({ git: true, script: { worker: [...FINISH, write("more", "goal"), hang()] } });
+  const { client } = kit;
+  const first = await client.run({ ...APART, id: "first" });
+  await client.create({ ...APART, worktree: { base: "first" } });
+  await kit.model.request("worker", 4);
+  const refused = async () => {
+    const { message } = await refusal(client.accept({ unverified: true }));
+    expect((await client.get()).goal.status).toBe("active");
+    return message;
+  };
+  expect(await refused()).toContain("builds on goal first");
+  kit.git("merge", first.workspace.branch);
+  kit.write("more", "mine");
+  expect(await refused()).toContain("conflict");
+  kit.sh("rm more");
+  expect((await client.accept({ unverified: true })).goal.status).toBe("paused");
+  expect([has(kit, "done"), kit.read("more")]).toEqual([true, "goal"]);
 });

@@ -183,3 +183,33 @@ test.each(["commit-tree", "-- :(literal)a", "goalctl: accept", "--refresh"])(
     expect(project.git("rev-list", "--count", "HEAD")).toBe("3");
   },
 );
+
+test("uncommitted work that the goal deleted or reverted is named, but not work that it edited or moved", async () => {
+  const tracked = ["reverted", "reverted-and-edited", "deleted", "edited"];
+  const project = ownedProject({
+    ".gitattributes": "*.txt text eol=crlf",
+    "crlf.txt": "1\r\n",
+    ...Object.fromEntries(tracked.map((name) => [name, lines({ 5: name })])),
+  });
+  addSubmodule(project, "sub", { s: "1" });
+  project.write(Object.fromEntries(tracked.map((name) => [name, lines({ 0: "user", 5: name })])));
+  project.write({ "crlf.txt": "user\r\n", "sub/s": "user", draft: "A draft", moved: "Notes to keep" });
+  const goal = await startGoal(project);
+  goal.sh("git checkout -q reverted crlf.txt; git -C sub checkout -q s; rm deleted draft; mv moved elsewhere");
+  goal.write({
+    "reverted-and-edited": lines({ 5: "reverted-and-edited", 9: "goal" }),
+    edited: lines({ 0: "user and goal", 5: "edited" }),
+  });
+  const before = everything(project);
+  expect([await goal.accept(), everything(project)]).toEqual([
+    { kind: "undoes", paths: ["crlf.txt", "deleted", "draft", "reverted", "reverted-and-edited", "sub/s"] },
+    before,
+  ]);
+
+  project.sh("git -C sub stash -q; git stash push -qu -- draft reverted; git commit -qam Mine");
+  await goal.accept();
+  expect([project.read("reverted-and-edited"), project.read("elsewhere")]).toEqual([
+    lines({ 5: "reverted-and-edited", 9: "goal" }),
+    "Notes to keep",
+  ]);
+});

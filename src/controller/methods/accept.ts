@@ -93,11 +93,29 @@ async function planFor(context: RequestContext, goal: GoalState, work: Acceptabl
   return worktrees.planAccept(home, { ...work, tree, commit: undefined });
 }
 
-async function planWithoutConflict(
+/** A goal's changes were verified on top of the goal that it started from, so they do not come without that one's. */
+async function assertBaseIsThere(context: RequestContext, goal: GoalState): Promise<void> {
+  const { base } = worktreeOptions(goal.spec);
+  const other = base ? context.ports.history.find(base) : undefined;
+  if (!other || other.key === goal.key || other.outcome?.accepted || !hasOwnWorktree(context, other)) return;
+  if ((await planFor(context, other, await workToAccept(context, other))).kind === "accepted") return;
+  throw refusal(
+    `This goal builds on goal ${base}, whose work is not in your checkout, so nothing was accepted. Accept that goal first, or discard it to take only this one's changes.`,
+  );
+}
+
+/** Throws unless the work can be brought, and changes nothing. */
+async function allowedPlan(
   context: RequestContext,
   goal: GoalState,
-): Promise<Exclude<AcceptPlan, { kind: "conflict" }>> {
+): Promise<Extract<AcceptPlan, { kind: "ready" | "accepted" }>> {
   const plan = await planFor(context, goal, await workToAccept(context, goal));
+  if (plan.kind !== "accepted") await assertBaseIsThere(context, goal);
+  if (plan.kind === "undoes") {
+    throw refusal(
+      `The goal has removed your uncommitted work in ${listOf(plan.paths)}, so nothing was accepted. Have the goal put it back. If it may go, commit or stash it, then accept again.`,
+    );
+  }
   if (plan.kind === "conflict") {
     const branch = goal.queue && isBehind(goal.queue) ? landingBranch(goal) : goal.workspace?.branch;
     throw refusal(
@@ -110,7 +128,7 @@ async function planWithoutConflict(
 async function bring(context: RequestContext, goal: GoalState, unverified = false): Promise<Accepted> {
   const { worktrees } = context.ports;
   const home = homeOf(context, goal);
-  const plan = await planWithoutConflict(context, goal);
+  const plan = await allowedPlan(context, goal);
   if (plan.kind === "accepted") return { commit: plan.commit, uncommitted: [], leftOut: [] };
   const isTakenOnTrust = unverified && (!isComplete(goal) || goal.reason?.code === "manual");
   if (plan.hasMoved && !isTakenOnTrust) await assertChecksPass(context, goal, plan.merged);
@@ -139,7 +157,7 @@ export async function accept(context: RequestContext, { goalId, unverified }: Ac
     throw refusal("The goal is not complete. Set unverified (--unverified) to accept its work as it stands.");
   if (isActive(asked)) {
     // A request that is refused must not have paused the goal.
-    if (hasWorktree) await planWithoutConflict(context, asked);
+    if (hasWorktree) await allowedPlan(context, asked);
     await engine.stop(because("requested"));
   }
 

@@ -76,6 +76,8 @@ export interface ReadyAccept {
 export type AcceptPlan =
   | ReadyAccept
   | { kind: "conflict"; paths: string[] }
+  /** The merge would delete or revert the user's uncommitted work in these files. */
+  | { kind: "undoes"; paths: string[] }
   /** `commit` is the one that brought the work, or null if the work was left uncommitted. */
   | { kind: "accepted"; commit: string | null };
 

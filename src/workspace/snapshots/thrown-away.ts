@@ -54,7 +54,7 @@ async function isSavedEdited(owner: Committed, name: string, work: Buffer, saved
 }
 
 /** The files that git sees as moved, whether or not they were edited too. */
-async function movedFiles(repository: GoalRepository, start: string, now: string): Promise<Map<string, string>> {
+export async function movedFiles(repository: Repository, start: string, now: string): Promise<Map<string, string>> {
   const args = ["diff-tree", "-r", "-z", "--name-status", "--find-renames", "--diff-filter=R", start, now, "--"];
   const all = records(await git(repository, args, withoutIndex(repository)));
   const moves = new Map<string, string>();

@@ -4,25 +4,18 @@ import { join } from "node:path";
 import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
 import type { AcceptableWork, AcceptPlan, WorkResult } from "../../controller/ports/worktrees.ts";
 import { replaceFile } from "../../os/atomic-write.ts";
-import { GoalError } from "../../protocol/errors.ts";
 import type { TreeChange } from "../snapshots/changes.ts";
 import { snapshots } from "../snapshots/index.ts";
 import { foldersAbove } from "../snapshots/names.ts";
 import { isSame } from "../snapshots/objects.ts";
 import { toCaller } from "../snapshots/repository.ts";
+import { type Checkout, idleCheckout } from "./checkout.ts";
 import { type SortedChanges, sortChanges } from "./committable.ts";
 import { asCommitted } from "./filters.ts";
-import { commitOf, git, isAncestor, type Repository, repositoryOf } from "./git.ts";
+import { isAncestor } from "./git.ts";
 import { statOf } from "./paths.ts";
 import { byPath, differences, edited, mergeTrees, pathsOf, staged } from "./trees.ts";
-
-const IN_PROGRESS = {
-  MERGE_HEAD: "merge",
-  "rebase-merge": "rebase",
-  "rebase-apply": "rebase",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
-};
+import { undoneWork } from "./undone-work.ts";
 
 /** By accepted tree, the commit that brought it. One is noted before the branch moves, and null after the files. */
 type AcceptLog = Record<string, string | null>;
@@ -35,27 +28,6 @@ function readLog(place: SnapshotPlace): AcceptLog {
 
 export function noteAccepted(place: SnapshotPlace, tree: string, commit: string | null): void {
   replaceFile(logFile(place), JSON.stringify({ ...readLog(place), [tree]: commit }));
-}
-
-export interface Checkout extends Repository {
-  head: string;
-  /** For snapshots of the whole work tree, with paths from its top. */
-  whole: SnapshotPlace;
-}
-
-/** Throws unless git could commit there now. */
-export async function idleCheckout(place: SnapshotPlace): Promise<Checkout> {
-  const repository = await repositoryOf(place);
-  const refuse = (message: string): GoalError => new GoalError("invalid_state", `${message}, then accept again.`);
-  const lock = join(repository.gitDir, "index.lock");
-  if (existsSync(lock)) throw refuse(`${lock} exists. Wait for the git that holds it, or delete it if none runs`);
-  for (const [file, operation] of Object.entries(IN_PROGRESS)) {
-    if (existsSync(join(repository.gitDir, file))) throw refuse(`A ${operation} is in progress. Finish or abort it`);
-  }
-  if (await git(repository, ["ls-files", "--unmerged"])) throw refuse("The checkout has conflicts. Resolve them");
-  const head = await commitOf(repository, "HEAD");
-  if (!head) throw refuse("The current branch has no commit. Switch to one that has");
-  return { ...repository, head, whole: { ...place, cwd: repository.cwd, coversRepository: true } };
 }
 
 export interface Incoming extends SortedChanges {
@@ -145,6 +117,8 @@ export async function planAccept(place: SnapshotPlace, work: AcceptableWork): Pr
   const { tree, conflicts } = await mergeTrees(checkout, { base, ours: before, theirs });
   conflicts.push(...obstructed(checkout.cwd, await differences(checkout, before, tree)));
   if (conflicts.length > 0) return { kind: "conflict", paths: conflicts.map((path) => toCaller(checkout, path)) };
+  const undone = await undoneWork(checkout, { before, merged: tree }, pathsOf(changes.inSubmodules));
+  if (undone.length > 0) return { kind: "undoes", paths: undone.map((path) => toCaller(checkout, path)) };
   if (tree === before && (await partFromUser(checkout, changes, tree)).edits.length === 0)
     return { kind: "accepted", commit: broughtBy };
   return { kind: "ready", work, head: checkout.head, before, merged: tree, hasMoved: tree !== theirs };
