@@ -1,32 +1,13 @@
 import { readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { approve, bash, hang, report, write } from "pi-goalctl/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { goalctlHome } from "../../src/os/paths.ts";
 import { jsonBytes } from "../../src/text/strings.ts";
 import { goalctlIn } from "../support/goalctl.ts";
-import { DONE, FINISH, has, latch, withGoalctl, workspace } from "../support/kit.ts";
+import { DONE, FINISH, has, latch, workspace } from "../support/kit.ts";
+import { mcp } from "../support/mcp.ts";
 import { BACKLOG, task, workers } from "../support/tasks.ts";
-
-/** With `space.person`, the client has elicitation, and that answers it. */
-async function mcp(space, ...options) {
-  const [command, ...args] = withGoalctl(space);
-  const client = new Client({ name: "test", version: "1" }, { capabilities: space.person ? { elicitation: {} } : {} });
-  if (space.person) client.setRequestHandler(ElicitRequestSchema, ({ params }) => space.person(params));
-  await client.connect(
-    new StdioClientTransport({ command, args: [...args, "mcp", ...options], cwd: space.cwd, env: space.env }),
-  );
-  onTestFinished(() => client.close());
-  const { tools } = await client.listTools();
-  const call = async (name, args = {}, more = undefined) => {
-    const { structuredContent, content } = await client.callTool({ name, arguments: args }, undefined, more);
-    return structuredContent ?? JSON.parse(content[0].text);
-  };
-  return { client, tools, call };
-}
 
 test("a parent supervises several goals, and finds them again after a restart", async () => {
   const gate = latch();
@@ -241,4 +222,25 @@ test("a parent queues tasks beside another goal, and their checks need leave, af
   await client.close();
   expect(await refusal("goal_enqueue", { goalId, tasks: [task("d")] })).toContain("--allow-checks");
   expect(await refusal("goal_resume", { goalId })).toContain("--allow-checks");
+});
+
+test("a parent's onStop needs leave after a restart too, and the user's own needs none", async () => {
+  const settings = { goal: { onStop: "touch told" } };
+  const space = await workspace({ settings, script: { main: () => report("blocked") } });
+  const { call, client } = await mcp(space, "--allow-checks");
+  const paused = { objective: "Ask", start: false };
+  await call("goal_create", { ...paused, id: "created", onStop: "touch ran" });
+  await call("goal_create", { ...paused, id: "users" });
+  await client.close();
+  const second = await mcp(space, "--allow-checks");
+  await second.call("goal_create", { ...paused, id: "updated" });
+  await second.call("goal_update", { goalId: "updated", onStop: "touch ran" });
+  await second.client.close();
+
+  const strict = await mcp(space);
+  for (const goalId of ["created", "updated"])
+    expect((await strict.call("goal_resume", { goalId })).error.message).toContain("--allow-checks");
+  await strict.call("goal_resume", { goalId: "users" });
+  await expect.poll(() => has(space, "told"), { timeout: 60_000 }).toBe(true);
+  expect(has(space, "ran")).toBe(false);
 });

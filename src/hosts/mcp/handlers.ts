@@ -68,6 +68,7 @@ export function createHandlers(
       const looksFirst = budget || known;
       const created = await client.create({ ...spec, id, start: starts && !looksFirst });
       fleet.records.noteTasks(id, hasCheck(spec.backlog));
+      fleet.records.noteOnStop(id, spec.onStop);
       if (!looksFirst || created.goal.createdAt === known?.goal.createdAt) return created;
       if (known) fleet.records.noteCleared(known.goal);
       try {
@@ -134,7 +135,9 @@ export function createHandlers(
   async function update(params: ById<UpdateParams>): Promise<GoalResult> {
     policy.assertNoCommands(params);
     if (params.limits?.costUsd !== undefined) budget?.capped(await others(params.goalId), params.limits);
-    return fleet.use(params.goalId, (client) => client.update(params));
+    const updated = await fleet.use(params.goalId, (client) => client.update(params));
+    fleet.records.noteOnStop(params.goalId, params.onStop);
+    return updated;
   }
 
   const passedOn =

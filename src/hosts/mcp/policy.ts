@@ -61,10 +61,10 @@ export class Policy {
     );
   }
 
-  /** For a goal that an earlier server may have made. Its `onStop` may be the user's own setting, so that is let be. */
-  assertRunsNoCommands({ goal: { onStop: _, ...goal }, tasksHaveChecks }: GoalRecord): void {
+  /** For a goal that an earlier server may have made. */
+  assertRunsNoCommands({ goal, tasksHaveChecks, parentsOnStop }: GoalRecord): void {
     if (tasksHaveChecks) this.#refuseUnlessAllowed("Create a goal whose tasks have no checks");
-    this.assertNoCommands(goal);
+    this.assertNoCommands({ ...goal, onStop: goal.onStop === parentsOnStop ? goal.onStop : undefined });
   }
 
   /** `folder` is undefined for a goal whose worktree is not there yet. */

@@ -15,6 +15,8 @@ export interface GoalRecord extends GoalResult {
   sessionFile: string | null;
   /** A goal does not show its tasks' criteria, so a later server could not tell. */
   tasksHaveChecks?: boolean;
+  /** The `onStop` command that a parent gave. A goal's may also be the user's own, which needs no leave. */
+  parentsOnStop?: string;
 }
 
 interface Spending {
@@ -54,6 +56,10 @@ export class Records {
 
   noteTasks(id: string, hasChecks: boolean): void {
     if (hasChecks) this.save({ ...this.get(id), tasksHaveChecks: true });
+  }
+
+  noteOnStop(id: string, command: string | undefined): void {
+    if (command) this.save({ ...this.get(id), parentsOnStop: command });
   }
 
   remove(id: string): void {
