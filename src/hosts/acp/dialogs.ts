@@ -52,12 +52,10 @@ export class Dialogs {
   }
 
   async ask(dialog: Dialog, withdrawn: AbortSignal): Promise<DialogAnswer | undefined> {
-    const { sessionId, capabilities } = this.#editor;
-    if (!sessionId) {
-      this.#editor.say(`Declined, since it was asked before the session was open: ${dialog.title}`);
-      return undefined;
-    }
+    const { capabilities } = this.#editor;
     const signal = AbortSignal.any([this.#withdrawal.signal, withdrawn]);
+    const sessionId = await this.#editor.opened(signal);
+    if (!sessionId || signal.aborted) return undefined;
     if (dialog.method === "confirm" || dialog.method === "select") return this.#choose(sessionId, dialog, signal);
     if (capabilities.elicitation?.form) return unlessWithdrawn(this.#fillIn(sessionId, dialog, signal), signal);
     return this.#inTurn(() => (signal.aborted ? undefined : this.#askInChat(dialog, signal)));

@@ -1,6 +1,7 @@
 // One session as the editor sees it.
 import { randomUUID } from "node:crypto";
 import type { AgentContext, ClientCapabilities, ContentBlock, SessionUpdate } from "@agentclientprotocol/sdk";
+import { Condition } from "../../async/condition.ts";
 import { stripControls } from "../../text/strings.ts";
 import { asMarkdown } from "./content.ts";
 
@@ -12,6 +13,8 @@ export class Editor {
   /** How many messages and tool calls the person has been shown. */
   shown = 0;
   #sessionId: string | undefined;
+  readonly #opening = new Condition();
+  /** Updates wait until the editor knows of the session. */
   readonly #held: SessionUpdate[] = [];
   /** The last state of each kind that was sent. */
   readonly #states = new Map<string, string>();
@@ -24,8 +27,9 @@ export class Editor {
     this.capabilities = capabilities;
   }
 
-  /** undefined until the editor knows of the session. Updates wait for that. */
-  get sessionId(): string | undefined {
+  /** The session's id, once the editor knows of the session. undefined if `signal` is aborted before that. */
+  async opened(signal: AbortSignal): Promise<string | undefined> {
+    await this.#opening.until(() => this.#sessionId !== undefined, Infinity, signal);
     return this.#sessionId;
   }
 
@@ -33,6 +37,7 @@ export class Editor {
     this.#sessionId = sessionId;
     this.#states.clear();
     for (const update of this.#held.splice(0)) this.send(update);
+    this.#opening.notify();
   }
 
   send(update: SessionUpdate): void {

@@ -1,6 +1,7 @@
 // goalctl run --detach: a background process that holds Pi and serves a socket.
 import { once } from "node:events";
-import { type GoalClient, GoalError } from "../../../clients/typescript/index.ts";
+import { type DialogHandler, type GoalClient, GoalError } from "../../../clients/typescript/index.ts";
+import { Condition } from "../../async/condition.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { relayTo } from "../../rpc/relay.ts";
 import { type SocketServer, serveSocket } from "../../rpc/socket.ts";
@@ -59,12 +60,17 @@ export async function host(): Promise<void> {
   const tell = (outcome: HostOutcome): void => void process.send?.(outcome, undefined, undefined, () => {});
   let socket: SocketServer | undefined;
   let client: GoalClient | undefined;
+  const serving = new Condition();
+  // A dialog may open while Pi starts, before there is a socket to keep it.
+  const ask: DialogHandler = async (dialog, { signal }) => {
+    await serving.until(() => socket !== undefined, Infinity, signal);
+    return socket?.ask(dialog, signal);
+  };
   try {
-    const pi = await launch(order.first ? launchOptionsOf(order) : order.launch, (dialog, { signal }) =>
-      socket?.ask(dialog, signal),
-    );
+    const pi = await launch(order.first ? launchOptionsOf(order) : order.launch, ask);
     client = pi;
     socket = await serveSocket(relayTo((method, params, options) => pi.request(method, params, options)));
+    serving.notify();
     pi.onNotification((notification) => socket?.broadcast(notification));
     // The socket goes first, so that nobody joins a Pi that is leaving.
     const unneeded = nobodyNeeds(pi, socket, !order.first).then(socket.close);
