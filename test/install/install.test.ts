@@ -2,11 +2,13 @@
 import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { approve } from "pi-goalctl/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { FINISH, PIS, root, runToEnd, workspace } from "../support/kit.ts";
+import { editor } from "../support/acp.ts";
+import { DONE, FINISH, has, PIS, root, runToEnd, workspace } from "../support/kit.ts";
+import { mcp } from "../support/mcp.ts";
 
 const base = mkdtempSync(join(tmpdir(), "goalctl-install-"));
 const sh = async (cwd, command, ...args) =>
@@ -61,6 +63,7 @@ afterAll(() => rmSync(base, { recursive: true, force: true }), 300_000);
 
 describe.each(Object.keys(WAYS))("from a %s", (way) => {
   let folder;
+  const goalctl = () => join(folder, "node_modules/.bin/goalctl");
   beforeAll(async () => {
     folder = await project(way, await WAYS[way](), "@types/node@20");
   }, 300_000);
@@ -79,19 +82,43 @@ describe.each(Object.keys(WAYS))("from a %s", (way) => {
   test.each(PIS)("goalctl finishes a worker goal on Pi $version, installed alone", async (pi) => {
     const space = await workspace({ files: { a: "" }, script: { worker: FINISH, evaluator: approve } });
     const args = ["run", "Make it", "--worker", "--check", "test -f done", "--protect", "a", "--pi", piIn(pi)];
-    expect(await runToEnd(space, [join(folder, "node_modules/.bin/goalctl"), ...args])).toMatchObject({
-      code: 0,
-      stderr: "",
-    });
+    expect(await runToEnd(space, [goalctl(), ...args])).toMatchObject({ code: 0, stderr: "" });
   });
+
+  async function piInstall(space, pi) {
+    expect((await runToEnd(space, [piIn(pi), "install", join(folder, "node_modules/pi-goalctl")])).code).toBe(0);
+  }
 
   test.each(PIS)("`pi install` gives Pi $version a /goal", async (pi) => {
     const space = await workspace({ script: { main: FINISH, evaluator: approve } });
-    expect((await runToEnd(space, [piIn(pi), "install", join(folder, "node_modules/pi-goalctl")])).code).toBe(0);
+    await piInstall(space, pi);
     expect(await runToEnd(space, [piIn(pi), "-p", "/goal Make it --for 1h"])).toMatchObject({
       code: 0,
       stdout: "Finished.\n",
     });
+  });
+
+  /** The clone stands for `pi install`, so there Pi has the extension already. Elsewhere goalctl must load it. */
+  async function installedIn(pi) {
+    const space = await workspace({ script: { main: FINISH, evaluator: approve } });
+    if (way === "clone") await piInstall(space, pi);
+    return { ...space, goalctl: [goalctl()] };
+  }
+
+  test.each(PIS)("an editor finishes a goal through `goalctl acp` on Pi $version", async (pi) => {
+    const space = await installedIn(pi);
+    const agent = await editor(space, { args: ["--pi", piIn(pi)] });
+    const { text } = await (await agent.newSession()).prompt('/goal Make it --check "test -f done"');
+    expect([text, has(space, "done")]).toEqual([expect.stringContaining("complete (verified)"), true]);
+    expect(await agent.quit()).toMatchObject({ code: 0, stderr: "" });
+  });
+
+  test.each(PIS)("a parent finishes a goal through `goalctl mcp` on Pi $version", async (pi) => {
+    const space = await installedIn(pi);
+    const { call } = await mcp(space, "--allow-checks", "--pi", piIn(pi));
+    await call("goal_create", { ...DONE, id: "a" });
+    const { goal } = await call("goal_wait", { goalId: "a" });
+    expect([goal.reason.code, has(space, "done")]).toEqual(["verified", true]);
   });
 });
 
@@ -109,12 +136,21 @@ test("the package holds only what users need", () => {
   );
 });
 
-test("the Python client builds as a wheel, which installs", async () => {
+test("the Python client builds as a wheel, which installs and runs a goal", async () => {
   cpSync(root("clients/python"), join(base, "python"), { recursive: true });
   const pip = (words) => sh(base, "python3", "-m", "pip", ...words.split(" "));
   await pip("wheel --no-index --no-build-isolation --wheel-dir wheels ./python");
   await pip("install --no-index --find-links wheels --target site pi-goalctl");
-  const code = "from pi_goalctl import blocking, start; print(start.__name__, blocking.Client.log.__name__)";
-  expect(await sh(join(base, "site"), "python3", "-c", code)).toBe("start log\n");
   expect(readdirSync(join(base, "site/pi_goalctl"))).toContain("py.typed");
+
+  for (const example of ["host.py", "host_blocking.py"]) {
+    const files = { "package.json": '{"scripts": {"test": "test -f done"}}' };
+    const space = await workspace({ files, script: { main: FINISH, evaluator: approve } });
+    const PATH = [join(base, "tarball/node_modules/.bin"), dirname(piIn(PIS[0])), space.env.PATH].join(":");
+    const env = { ...space.env, PATH, PYTHONPATH: join(base, "site") };
+    expect(await runToEnd(space, ["python3", root(`examples/${example}`)], { env })).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("complete"),
+    });
+  }
 });

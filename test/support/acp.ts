@@ -49,8 +49,9 @@ export function shown(updates) {
   };
 }
 
+/** `space.goalctl` replaces the checkout's. */
 export async function editor(space, { capabilities = {}, args = [] } = {}) {
-  const { child, done } = launch(space, [...withGoalctl(space), "acp", ...args]);
+  const { child, done } = launch(space, [...(space.goalctl ?? withGoalctl(space)), "acp", ...args]);
   const [messages, faults, methods, changes] = [[], [], new Map(), new Condition()];
   const input = new ReadableStream({
     start(lines) {
