@@ -1,7 +1,9 @@
 // The scheduler, on backlogs that have no file.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { approve, hang, httpError, report, verdict } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
+import { goalctlIn } from "../support/goalctl.ts";
 import { goalWhere, isAlive, latch, PIS, pidIn, refusal, testPi } from "../support/kit.ts";
 import { BACKLOG, filesIn, resumed, states, task, titles, workers } from "../support/tasks.ts";
 
@@ -176,4 +178,22 @@ test("a task that bends a check is set aside, and a signal that was allowed is n
     4,
     [expect.stringContaining("test/one.test.js")],
   ]);
+});
+
+test("the ignored files that tasks make are kept and named, but not their dependencies or caches", async () => {
+  const worker = workers({
+    a: ["mkdir -p out node_modules/x __pycache__; touch a node_modules/x/y __pycache__/z; echo costly > out/data"],
+    b: ["echo half > b.log", report("blocked")],
+  });
+  const files = { ".gitignore": "out/\n*.log\nnode_modules/\n__pycache__/\n" };
+  const kit = await withWorker(worker, { files });
+  kit.write("own.log", "The user's");
+  const { outcome, id } = await kit.client.run(queueOf([task("a"), task("b")]));
+  const folder = /kept in (.*)\.$/.exec(outcome.notes.at(-1))[1];
+  expect(String(kit.sh(`cd '${folder}'/*; grep -r "" . | sort; ls`))).toBe(
+    "./b.log:half\n./out/data:costly\nb.log\nout\n",
+  );
+  await kit.client.close();
+  expect((await goalctlIn(kit).goalctl("prune", id, "--yes")).stdout).toContain("its tasks left ignored files");
+  expect(existsSync(folder)).toBe(true);
 });

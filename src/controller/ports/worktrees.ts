@@ -120,8 +120,13 @@ export interface Worktrees {
    * One that is missing or half made is made again, and `isNew` says so. A failure leaves nothing behind.
    */
   open(place: Place, request: WorktreeRequest): Promise<{ worktree: Worktree; isNew: boolean }>;
-  /** A work tree with the files of `tree` and the dependencies of `place`, which may be a worktree. No hook runs. */
-  scratch(place: Place, tree: string, copy?: string[]): Promise<Scratch>;
+  /**
+   * A work tree with the files of `tree` and the dependencies of `place`, which may be a worktree. No hook runs.
+   * Given a goal's private folder, the ignored files that are made in it are moved there when it is removed.
+   */
+  scratch(place: Place, tree: string, copy?: string[], goalFolder?: string): Promise<Scratch>;
+  /** The folder with those files, if there are any. */
+  savedFiles(goalFolder: string): Promise<string | undefined>;
   /**
    * In the goal's worktree, commits exactly the goal's changes on `branch` and leaves HEAD there. The parent is
    * `startCommit`, or the last commit in `earlier`, so a second call replaces the commit of the first.

@@ -71,9 +71,10 @@ async function restoreSecrets(step: TaskStep, tree: string): Promise<void> {
 async function openTree(step: TaskStep, tip: Tip): Promise<Reason | undefined> {
   const { ports, task, shared, goal } = step;
   const used = shared.freeTrees.pop();
+  const { copy } = worktreeOptions(goal.spec);
+  const goalFolder = ports.history.folderOf(step.wholeGoal);
   // The tree outlives this step, so it takes the scheduler's signal.
-  task.tree =
-    used ?? (await ports.worktrees.scratch(checkoutOf(shared.parent), tip.tree, worktreeOptions(goal.spec).copy));
+  task.tree = used ?? (await ports.worktrees.scratch(checkoutOf(shared.parent), tip.tree, copy, goalFolder));
   await ports.branches.standAt(step, tip.commit);
   if (!used) {
     await restoreSecrets(step, tip.tree);

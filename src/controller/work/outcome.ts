@@ -20,6 +20,11 @@ export function withBestAttempt(goal: GoalState, reason: Reason): Reason {
   return { ...reason, message: `${reason.message} Attempt ${best.attempt} met more criteria than the last${wayBack}.` };
 }
 
+async function notesOnSavedFiles({ ports }: ControllerContext, goal: GoalState): Promise<string[]> {
+  const folder = goal.queue && (await ports.worktrees.savedFiles(ports.history.folderOf(goal)));
+  return folder ? [`Tasks made files that git ignores. They are in no commit, and are kept in ${folder}.`] : [];
+}
+
 /** Never rejects: a goal must be able to stop even where its repository is gone. */
 export async function outcomeOf(
   context: ControllerContext,
@@ -36,7 +41,8 @@ export async function outcomeOf(
     trees && changedPaths(context, homeOf(context, goal), trees.base, trees.latest);
   const files = await orElse(context.ports, listing(), null);
   const leftOut = (result?.leftOut ?? notInSnapshot).slice(0, LEFT_OUT_LISTED);
-  const notes = [...signals.notes, ...(result?.notes ?? [])];
+  const saved = await orElse(context.ports, notesOnSavedFiles(context, goal), []);
+  const notes = [...signals.notes, ...(result?.notes ?? []), ...saved];
   return {
     summary: goal.report || reason.message,
     baseCommit: goal.startCommit,

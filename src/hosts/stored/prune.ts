@@ -88,7 +88,9 @@ async function holdingsOf(row: StoredRow): Promise<Holdings> {
   const doomedBranch = options.deleteBranch ? worktree?.branch : undefined;
   const place = { ...checkout, owner: { key: row.key, folder: folderOfRow(row) }, coversRepository: true };
   const files = await onlyCopies(place, { steps, startCommit: goal.startCommit, doomedBranch });
+  const saved = !row.isDiscarded && (await worktrees.savedFiles(folderOfRow(row)));
   const losses = [
+    saved && `its tasks left ignored files in ${saved}`,
     contents?.hasUnmergedCommits && `branch ${worktree?.branch} is not merged`,
     loose.length > 0 && `its worktree has uncommitted files: ${somePaths(loose)}`,
     files.length > 0 && `your checkout and its commits lack work that it has in ${somePaths(files)}`,

@@ -5,6 +5,7 @@ import { planAccept } from "./accept-plan.ts";
 import { commit } from "./commit.ts";
 import { enclosing, open } from "./open.ts";
 import { inspect, remove } from "./remove.ts";
+import { savedFiles } from "./saved-files.ts";
 import { scratch } from "./scratch.ts";
 
 /** A full disk or a missing permission is no bug of ours. */
@@ -21,8 +22,9 @@ function reportingDiskFaults<Args extends unknown[], Result>(
 export const worktrees: Worktrees = {
   enclosing,
   open: reportingDiskFaults(open),
-  async scratch(place, tree, copy) {
-    const made = await reportingDiskFaults(scratch)(place, tree, copy);
+  savedFiles,
+  async scratch(...args) {
+    const made = await reportingDiskFaults(scratch)(...args);
     return { ...made, switchTo: reportingDiskFaults(made.switchTo), remove: reportingDiskFaults(made.remove) };
   },
   commit: reportingDiskFaults(commit),

@@ -20,6 +20,8 @@ export interface TreeRecord {
   /** The snapshot that was laid over it. */
   tree?: string | undefined;
   copies: string[];
+  /** The private folder of the goal that keeps a scratch tree's ignored files, if one does. */
+  goalFolder?: string | undefined;
   /** The process that uses a scratch tree. */
   user?: { pid: number; startTime: string | undefined };
 }

@@ -22,6 +22,7 @@ import {
   saveRecord,
   type TreeRecord,
 } from "./registry.ts";
+import { saveIgnoredFiles } from "./saved-files.ts";
 
 /** Where bundlers and test runners keep compiled code. */
 const CACHES_IN_NODE_MODULES = [".cache", ".vite", ".vitest"];
@@ -32,9 +33,11 @@ const NOBODY = {
   GIT_COMMITTER_EMAIL: "",
 };
 
-async function discard(repository: Repository, { name, root }: TreeRecord): Promise<void> {
-  await destroy(repository, root);
-  forgetRecord(repository, name);
+async function discard(repository: Repository, record: TreeRecord): Promise<void> {
+  // A tree that cannot be read must still go, or it would stand in the way of every later one.
+  await saveIgnoredFiles(record).catch(() => {});
+  await destroy(repository, record.root);
+  forgetRecord(repository, record.name);
 }
 
 /** Removes the scratch trees of processes that have ended. */
@@ -69,6 +72,7 @@ async function fill(
   record: TreeRecord,
   tree: string,
   copy?: string[],
+  goalFolder?: string,
 ): Promise<Scratch> {
   const { root, tag } = record;
   const top = at(place, root);
@@ -76,7 +80,8 @@ async function fill(
   const raw = await rawGit(repository, join(gitDirNamedIn(root) ?? root, "goalctl-raw"), root);
   const source = sourceOf(place, repository, tag);
   const copies = await prepare(top, { source, copy, writeFiles: () => lay(raw, tree) });
-  saveRecord(repository, { ...record, copies });
+  const filled = { ...record, copies, goalFolder };
+  saveRecord(repository, filled);
   const folders = new Set(copies.filter((path) => statOf(join(root, path))?.isDirectory()));
   const spared = [...folders].map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
   const path = join(root, repository.subfolder);
@@ -85,7 +90,7 @@ async function fill(
   return {
     path,
     rewrite: (text) => replacePath(text, source.names, root),
-    remove: () => discard(repository, record),
+    remove: () => discard(repository, filled),
     async switchTo(next, commit) {
       await lay(raw, next);
       await raw(["clean", "-ffdxq", ...spared]);
@@ -104,7 +109,7 @@ async function fill(
   };
 }
 
-export async function scratch(place: Place, tree: string, copy?: string[]): Promise<Scratch> {
+export async function scratch(place: Place, tree: string, copy?: string[], goalFolder?: string): Promise<Scratch> {
   const repository = await repositoryOf(place);
   await discardAbandoned(repository);
   const tag = randomUUID();
@@ -113,7 +118,7 @@ export async function scratch(place: Place, tree: string, copy?: string[]): Prom
   const record = { name, root: join(await scratchHome(repository), name), isReady: false, tag, copies: [], user };
   saveRecord(repository, record);
   try {
-    return await fill(place, repository, record, tree, copy);
+    return await fill(place, repository, record, tree, copy, goalFolder);
   } catch (error) {
     await discard(repository, record);
     throw error;
