@@ -189,20 +189,23 @@ test("uncommitted work that the goal deleted or reverted is named, but not work 
   const project = ownedProject({
     ".gitattributes": "*.txt text eol=crlf",
     "crlf.txt": "1\r\n",
+    half: lines(),
     ...Object.fromEntries(tracked.map((name) => [name, lines({ 5: name })])),
   });
   addSubmodule(project, "sub", { s: "1" });
   project.write(Object.fromEntries(tracked.map((name) => [name, lines({ 0: "user", 5: name })])));
   project.write({ "crlf.txt": "user\r\n", "sub/s": "user", draft: "A draft", moved: "Notes to keep" });
+  project.write({ half: lines({ 0: "user", 9: "user" }) });
   const goal = await startGoal(project);
   goal.sh("git checkout -q reverted crlf.txt; git -C sub checkout -q s; rm deleted draft; mv moved elsewhere");
   goal.write({
     "reverted-and-edited": lines({ 5: "reverted-and-edited", 9: "goal" }),
     edited: lines({ 0: "user and goal", 5: "edited" }),
+    half: lines({ 0: "user and goal" }),
   });
   const before = everything(project);
   expect([await goal.accept(), everything(project)]).toEqual([
-    { kind: "undoes", paths: ["crlf.txt", "deleted", "draft", "reverted", "reverted-and-edited", "sub/s"] },
+    { kind: "undoes", paths: ["crlf.txt", "deleted", "draft", "half", "reverted", "reverted-and-edited", "sub/s"] },
     before,
   ]);
 

@@ -57,7 +57,11 @@ interface Contested {
 }
 
 /** Merges line by line. Overlapping changes get markers, and a binary file stays as in `ours`. */
-function mergeFiles(repository: Repository, files: Contested[]): Promise<(Edit & { isClean: boolean })[]> {
+function mergeFiles(
+  repository: Repository,
+  files: Contested[],
+  flags: string[],
+): Promise<(Edit & { isClean: boolean })[]> {
   const sides = ["ours", "before", "after"] as const;
   return inTemporaryFolder(async (folder) => {
     const copies = files.flatMap((file, index) => sides.map((side) => ({ path: side + index, after: file[side] })));
@@ -71,7 +75,7 @@ function mergeFiles(repository: Repository, files: Contested[]): Promise<(Edit &
       if (!hasOneChange) {
         const labels = [MARKERS.ours, "what both started from", MARKERS.theirs].flatMap((label) => ["-L", label]);
         const names = sides.map((side) => join(folder, side + index));
-        isClean = (await attemptGit(repository, ["merge-file", "--quiet", ...labels, ...names])).ok;
+        isClean = (await attemptGit(repository, ["merge-file", "--quiet", ...flags, ...labels, ...names])).ok;
         id = await git(repository, ["hash-object", "-w", "--no-filters", join(folder, `ours${index}`)]);
       }
       merged.push({ path, after: { mode: ours.mode === before?.mode ? after.mode : ours.mode, id }, isClean });
@@ -80,11 +84,14 @@ function mergeFiles(repository: Repository, files: Contested[]): Promise<(Edit &
   });
 }
 
-/** A three-way merge. A path in conflict stays as it is in `ours`, or gets markers. A rename is a deletion and a new file. */
+/**
+ * A three-way merge. A path in conflict stays as it is in `ours`, or gets markers. A rename is a deletion and a new file.
+ * With `prefersOurs`, lines that both sides changed are no conflict, and stay as they are in `ours`.
+ */
 export async function mergeTrees(
   repository: Repository,
   { base, ours, theirs }: { base: string; ours: string; theirs: string },
-  { withMarkers = false } = {},
+  { withMarkers = false, prefersOurs = false } = {},
 ): Promise<{ tree: string; conflicts: string[] }> {
   const ourChanges = await differences(repository, base, ours);
   const ourEntries = byPath(ourChanges);
@@ -103,7 +110,7 @@ export async function mergeTrees(
     else if (our || (after && collides(path))) conflicts.push(path);
     else edits.push({ path, after });
   }
-  const merged = contested.length > 0 ? await mergeFiles(repository, contested) : [];
+  const merged = contested.length > 0 ? await mergeFiles(repository, contested, prefersOurs ? ["--ours"] : []) : [];
   conflicts.push(...pathsOf(merged.filter(({ isClean }) => !isClean)));
   const taken = merged.filter(({ isClean }) => isClean || withMarkers);
   return { tree: await edited(repository, ours, [...edits, ...taken]), conflicts: conflicts.sort() };

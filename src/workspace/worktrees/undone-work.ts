@@ -10,7 +10,7 @@ async function reverted(checkout: Checkout, before: string, merged: string, path
   const { head } = checkout;
   const ours = await asCommitted(checkout, head, merged, paths);
   const theirs = await asCommitted(checkout, head, before, paths);
-  const { tree } = await mergeTrees(checkout, { base: head, ours, theirs });
+  const { tree } = await mergeTrees(checkout, { base: head, ours, theirs }, { prefersOurs: true });
   return pathsOf(await differences(checkout, ours, tree));
 }
 
