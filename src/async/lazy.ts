@@ -3,6 +3,15 @@ import { createQueue } from "./queue.ts";
 /** Runs one dynamic import at a time. Pi's loader hands a second importer a module that is still half loaded. */
 export const loadInTurn = createQueue();
 
+/** Pi takes about a millisecond to load each file, so code that only some sessions run loads when it is first needed. */
+export function onFirstUse<T>(load: () => Promise<T>): () => Promise<T> {
+  let loading: Promise<T> | undefined;
+  return () => {
+    loading ??= loadInTurn(load);
+    return loading;
+  };
+}
+
 type AsyncMethods<T> = { [Name in keyof T]: (...args: never[]) => Promise<unknown> };
 
 /** Stands for an object of async methods, and loads it when the first is called. `loaded` holds any others. */
@@ -10,12 +19,11 @@ export function lazy<T extends AsyncMethods<Omit<T, keyof Loaded>>, Loaded exten
   load: () => Promise<T>,
   loaded?: Loaded,
 ): T {
-  let loading: Promise<T> | undefined;
+  const loadTarget = onFirstUse(load);
   const methodNamed =
     (name: PropertyKey) =>
     async (...args: unknown[]): Promise<unknown> => {
-      loading ??= loadInTurn(load);
-      const target = await loading;
+      const target = await loadTarget();
       return Reflect.apply(Reflect.get(target, name) as () => unknown, target, args);
     };
   return new Proxy(loaded ?? {}, { get: (known, name) => Reflect.get(known, name) ?? methodNamed(name) }) as T;

@@ -1,5 +1,6 @@
 // Puts one session's controller together from the real Pi, git, files and processes.
 import { delimiter, join } from "node:path";
+import { lazy } from "../async/lazy.ts";
 import { chatObserverOf } from "../controller/chat-observer.ts";
 import { Engine } from "../controller/engine.ts";
 import { createCall } from "../controller/methods/index.ts";
@@ -27,8 +28,6 @@ import { diskFolder, memoryFolder } from "../store/folder.ts";
 import { ProjectHistory } from "../store/history.ts";
 import { Journal } from "../store/journal.ts";
 import type { Controller } from "../ui/context.ts";
-import { ChildRunner } from "../workers/child-runner.ts";
-import { DelegateRunner } from "../workers/subagents/delegate-runner.ts";
 import { SubagentTracker } from "../workers/subagents/tracker.ts";
 import { workspacePorts } from "../workspace/index.ts";
 import { followSessionTree, inheritGoal } from "./session-branches.ts";
@@ -59,8 +58,14 @@ export async function openSession(
     store,
     main,
     runners: {
-      pi: new ChildRunner(pi, ctx, folder && join(folder, "workers"), dialogs),
-      "pi-subagents": new DelegateRunner(pi, dialogs),
+      pi: lazy(async () => {
+        const { ChildRunner } = await import("../workers/child-runner.ts");
+        return new ChildRunner(pi, ctx, folder && join(folder, "workers"), dialogs);
+      }),
+      "pi-subagents": lazy(async () => {
+        const { DelegateRunner } = await import("../workers/subagents/delegate-runner.ts");
+        return new DelegateRunner(pi, dialogs);
+      }),
     },
     history,
     ...workspacePorts(() => ({
@@ -85,7 +90,9 @@ export async function openSession(
 
   try {
     if (folder) await inheritGoal(engine, ctx, folder, isFork);
-    await engine.enqueue("write", () => store.anchorIn((id) => sessionManager.getEntry(id) !== undefined));
+    await engine.enqueue("readInTurn", () => {
+      if (!engine.isReader) store.anchorIn((id) => sessionManager.getEntry(id) !== undefined);
+    });
   } catch {
     // Locked or unreadable storage is each request's own answer.
   }

@@ -1,4 +1,5 @@
 // What the goal makes of runs and messages of the main agent that it did not start.
+import { loadInTurn } from "../async/lazy.ts";
 import { usesSessionAgent } from "../goal/modes.ts";
 import { requestBarrier } from "../goal/rules.ts";
 import { type GoalState, isActive } from "../goal/state.ts";
@@ -6,7 +7,6 @@ import { fenced, prompt } from "../prompts/index.ts";
 import type { Image } from "../protocol/types.ts";
 import { truncate } from "../text/strings.ts";
 import type { Engine } from "./engine.ts";
-import { resume } from "./methods/resume.ts";
 import { type ChatObserver, spendEvents } from "./ports/agents.ts";
 import { attaching, withImages } from "./runs/images.ts";
 
@@ -34,7 +34,8 @@ export function chatObserverOf(engine: Engine): ChatObserver {
       // The question was a worker's. The main agent would take the answer as an order of its own.
       const message = usesSessionAgent(goal.spec) ? undefined : truncate(text, STEER_CHARS);
       try {
-        await engine.enqueue("write", (context) => {
+        await engine.enqueue("write", async (context) => {
+          const { resume } = await loadInTurn(() => import("./methods/resume.ts"));
           // Pi's images have the contract's shape, and `attaching` refuses other formats.
           if (message && ledger.goal?.key === goal.key)
             ledger.commit(attaching(ledger, ledger.goal, images as Image[]));

@@ -1,3 +1,4 @@
+import { onFirstUse } from "../async/lazy.ts";
 import { because, statusOf } from "../goal/reasons.ts";
 import { reduce } from "../goal/reducer.ts";
 import { needsAttemptForSteer, spentBudget } from "../goal/rules.ts";
@@ -9,16 +10,17 @@ import { type ControllerContext, type Services, withoutCancelling } from "./cont
 import { withDeclined } from "./declined.ts";
 import { orElse, refusalFor } from "./failures.ts";
 import { Ledger } from "./ledger.ts";
-import { Loop } from "./loop.ts";
-import { Ownership } from "./ownership.ts";
+import type { Loop } from "./loop.ts";
+import { loadStopping, Ownership } from "./ownership.ts";
 import type { Ports } from "./ports/index.ts";
 import { RequestQueue } from "./request-queue.ts";
 import { RecentSet } from "./runs/recent-set.ts";
-import { stopEvent, storeStop, tellOfStop } from "./stopping.ts";
 import { WorkHistory } from "./work-history.ts";
 import { WorkerRegistry } from "./worker-registry.ts";
 
 const REFUSED_RUN_MS = 1000;
+
+const loadLoop = onFirstUse(() => import("./loop.ts"));
 
 export const sessionGone = (): GoalError =>
   new GoalError("invalid_state", "Pi left the session before this was answered.");
@@ -55,6 +57,8 @@ export class Engine implements Services {
   readonly #queue = new RequestQueue();
   readonly #ownership: Ownership;
   #history: WorkHistory | undefined;
+  /** Loaded before the first change. A session that only shows its goal never needs it. */
+  #Loop: typeof Loop | undefined;
 
   constructor(ports: Ports) {
     this.ports = ports;
@@ -111,6 +115,7 @@ export class Engine implements Services {
   /** Ends the goal's work, then stores why. */
   async stop(reason: Reason): Promise<void> {
     await this.halt();
+    const { storeStop } = await loadStopping();
     const { goal } = this.ledger;
     if (goal) await storeStop(this, withDeclined(reason, goal, this.ledger.activity), this.historyOf(goal));
   }
@@ -118,6 +123,7 @@ export class Engine implements Services {
   /** Pi moved to another point in the session, where the goal stood as `past`. */
   moveTo(past: GoalState | null): Promise<void> {
     return this.enqueue("create", async () => {
+      const { stopEvent } = await loadStopping();
       const reason = because("interrupted");
       if (isActive(this.ledger.goal)) await this.stop(reason);
       this.#history = undefined;
@@ -156,7 +162,10 @@ export class Engine implements Services {
           if (intent !== "clear" || !ports.store.isDamaged) throw error;
         });
       }
-      if (ownership.refusal && intent !== "read" && intent !== "readInTurn") throw ownership.refusal;
+      if (intent !== "read" && intent !== "readInTurn") {
+        if (ownership.refusal) throw ownership.refusal;
+        this.#Loop ??= (await loadLoop()).Loop;
+      }
       const before = ledger.goal;
       const result = await task({ engine: this, ports, ledger, workers, signal });
       if (intent === "write") ledger.activity.addSteers(before);
@@ -171,8 +180,8 @@ export class Engine implements Services {
 
   #keepLoopGoing(): void {
     const { goal } = this.ledger;
-    if (this.loop || !isActive(goal) || !this.#ownership.isOwner || this.isClosed) return;
-    const loop = new Loop(this, this.historyOf(goal), goal);
+    if (this.loop || !this.#Loop || !isActive(goal) || !this.#ownership.isOwner || this.isClosed) return;
+    const loop = new this.#Loop(this, this.historyOf(goal), goal);
     this.loop = loop;
     void loop.ended.then(async (reason) => {
       const revision = this.ledger.goal?.revision;
@@ -184,6 +193,7 @@ export class Engine implements Services {
   }
 
   async #conclude(reason: Reason, decidedAtRevision: number | undefined): Promise<void> {
+    const { tellOfStop } = await loadStopping();
     const { goal } = this.ledger;
     const status = statusOf(reason);
     const isLifted = (status === "budget_limited" || status === "expired") && goal && !spentBudget(goal, Date.now());

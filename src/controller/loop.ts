@@ -1,3 +1,4 @@
+import { onFirstUse } from "../async/lazy.ts";
 import { usesSessionAgent } from "../goal/modes.ts";
 import { type NextStep, nextStep } from "../goal/next-step.ts";
 import type { GoalState } from "../goal/state.ts";
@@ -11,9 +12,10 @@ import { attempt, sleep, verifyAndDecide } from "./steps.ts";
 import { setUp, takeBaseline } from "./verification/baseline.ts";
 import type { WorkHistory } from "./work-history.ts";
 
-/** The scheduler loads on first use. */
+const loadScheduler = onFirstUse(() => import("./tasks/scheduler.ts"));
+
 async function workTasks(step: Step, hostLimit: HostLimit): StepResult {
-  return (await import("./tasks/scheduler.ts")).workTasks(step, hostLimit);
+  return (await loadScheduler()).workTasks(step, hostLimit);
 }
 
 /** attempt → verify → decide, for as long as one goal stays active. `nextStep` says which comes next. */

@@ -1,3 +1,4 @@
+import { onFirstUse } from "../async/lazy.ts";
 import { because } from "../goal/reasons.ts";
 import { reduce } from "../goal/reducer.ts";
 import { isActive } from "../goal/state.ts";
@@ -5,8 +6,9 @@ import { GoalError, isGoalError } from "../protocol/errors.ts";
 import type { Reason } from "../protocol/types.ts";
 import type { Services } from "./context.ts";
 import { orElse } from "./failures.ts";
-import { stopEvent, storeStop } from "./stopping.ts";
 import { WorkHistory } from "./work-history.ts";
+
+export const loadStopping = onFirstUse(() => import("./stopping.ts"));
 
 /** Which process may write the session's goal, and what a new owner must settle after a crash. */
 export class Ownership {
@@ -37,6 +39,7 @@ export class Ownership {
     if (this.refusal?.kind === "storage_failed" && isActive(ledger.goal)) {
       // Nothing can be stored, and nobody works on the goal, so it is shown as stopped.
       const { goal } = ledger;
+      const { stopEvent } = await loadStopping();
       const reason: Reason = { code: "storage_error", message: this.refusal.message };
       const stopped = reduce(goal, await stopEvent(this.#services, goal, reason, { at: goal.updatedAt }));
       ledger.state = { ...ledger.state, goal: stopped };
@@ -74,10 +77,8 @@ export class Ownership {
     // Ends what earlier workers left running, if Pi's death did not.
     for (const runner of Object.values(ports.runners)) void runner.release();
     const endedAt = Math.max(ledger.goal.updatedAt, ports.store.lastBusyAt);
-    await orElse(
-      ports,
-      storeStop(this.#services, because("interrupted"), new WorkHistory(ledger.goal.key, ports), endedAt),
-      undefined,
-    );
+    const history = new WorkHistory(ledger.goal.key, ports);
+    const { storeStop } = await loadStopping();
+    await orElse(ports, storeStop(this.#services, because("interrupted"), history, endedAt), undefined);
   }
 }

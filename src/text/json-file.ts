@@ -8,25 +8,17 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { describeIssue, GoalError } from "../protocol/errors.ts";
+import { describeIssue } from "../protocol/errors.ts";
 import type { GoalFile, GoalSpec } from "../protocol/types.ts";
 import { findIssue } from "../protocol/validate.ts";
+import { decodeFile } from "./decode.ts";
 
 interface Files {
   GoalFile: GoalFile;
 }
 
-/** The text of a file, its byte order mark included. Throws unless the bytes are UTF-8. */
-export function decodeJsonFile(name: string, bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new GoalError("unavailable", `${name}: the file is not UTF-8 text. Save it as UTF-8.`);
-  }
-}
-
 export function readGoalFile(path: string): GoalSpec {
-  const { $schema: _, ...spec } = parseJsonFile("GoalFile", path, decodeJsonFile(path, readFileSync(path)));
+  const { $schema: _, ...spec } = parseJsonFile("GoalFile", path, decodeFile(path, readFileSync(path)));
   return spec;
 }
 

@@ -1,16 +1,15 @@
 // Everything that works on the user's files, as the controller's ports.
 import { spawn } from "node:child_process";
-import { lazy, loadInTurn } from "../async/lazy.ts";
+import { lazy, onFirstUse } from "../async/lazy.ts";
 import type { WorkspacePorts } from "../controller/ports/index.ts";
 import { projectChecks } from "./checks/project-checks.ts";
 import type { Shell } from "./checks/run.ts";
 import { isTestOrConfig } from "./integrity/kinds.ts";
 import { taskFiles } from "./task-files/index.ts";
 
-/**
- * Pi takes about a millisecond to load each file, so a port loads when it is first used.
- * `shell` is asked for each command, so that it sees the environment as it is then.
- */
+const loadChecks = onFirstUse(() => import("./checks/run.ts"));
+
+/** `shell` is asked for each command, so that it sees the environment as it is then. */
 export function workspacePorts(shell: () => Shell): WorkspacePorts {
   return {
     files: lazy(async () => (await import("./fingerprints.ts")).files),
@@ -22,7 +21,7 @@ export function workspacePorts(shell: () => Shell): WorkspacePorts {
     taskFiles,
     projectChecks,
     runChecks: async ({ cwd, signal }, criteria, options) =>
-      (await loadInTurn(() => import("./checks/run.ts"))).runChecks(shell(), cwd, criteria, signal, options),
+      (await loadChecks()).runChecks(shell(), cwd, criteria, signal, options),
     tellOfStop(command, cwd, input) {
       const { commandLine, env } = shell();
       const [program = "", ...args] = commandLine(command);

@@ -4,8 +4,12 @@ import { Engine } from "../../src/controller/engine.ts";
 import { createCall } from "../../src/controller/methods/index.ts";
 import { NO_SPEND } from "../../src/controller/ports/agents.ts";
 // Loading on first use takes real time, which fake timers do not wait for.
+import "../../src/controller/loop.ts";
 import "../../src/controller/tasks/scheduler.ts";
+import "../../src/controller/methods/create.ts";
 import "../../src/controller/methods/enqueue.ts";
+import "../../src/controller/methods/pause.ts";
+import "../../src/controller/methods/resume.ts";
 import "../../src/controller/methods/rollback.ts";
 import "../../src/controller/verification/verify-goal.ts";
 import { memoryFolder } from "../../src/store/folder.ts";

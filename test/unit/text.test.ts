@@ -2,7 +2,8 @@ import { PassThrough } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readDefinitions } from "../../src/protocol/schema.ts";
-import { decodeJsonFile, parseJsonFile } from "../../src/text/json-file.ts";
+import { decodeFile } from "../../src/text/decode.ts";
+import { parseJsonFile } from "../../src/text/json-file.ts";
 import { readLines } from "../../src/text/lines.ts";
 import { limitsFrom } from "../../src/text/options.ts";
 import { stripControls, truncate } from "../../src/text/strings.ts";
@@ -82,7 +83,7 @@ test.each([
 ])("inline start in %j: %s", (text, expected) => expect(asksForGoal(text)).toBe(expected));
 
 test("a goal file from Windows is read, and a faulty one is refused with the place and the cause", () => {
-  const read = (bytes) => parseJsonFile("GoalFile", "g.json", decodeJsonFile("g.json", Buffer.from(bytes)));
+  const read = (bytes) => parseJsonFile("GoalFile", "g.json", decodeFile("g.json", Buffer.from(bytes)));
   expect(read('\ufeff{\r\n"objective": "é"\r\n}')).toEqual({ objective: "é" });
   expect(() => read('{\n  "objective": "x"\n  "mode"')).toThrow(/^g.json:3:3: not valid JSON/);
   expect(() => read('{\n  "objective": "x",\n  "limits": { "costUsd": "5" }\n}')).toThrow(

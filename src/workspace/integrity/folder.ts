@@ -11,8 +11,7 @@ import { inSlices } from "../snapshots/disk.ts";
 import { generatedFolderOf, isHugeFile, isHugeFolder, looksLikeSecret } from "../snapshots/rules.ts";
 import { copyPaths, type Source } from "../worktrees/copy.ts";
 import { replacePath, statOf } from "../worktrees/paths.ts";
-import { isExpectation, isTest, isTestOrConfig, languageOf } from "./kinds.ts";
-import { isEnvironmentFile } from "./parts/environment.ts";
+import { isEnvironmentFile, isExpectation, isTest, isTestOrConfig, languageOf } from "./kinds.ts";
 import { searchFolder } from "./untracked.ts";
 
 const MOST_FILE_BYTES = 1024 * 1024;

@@ -4,9 +4,17 @@ import { basename, join } from "node:path";
 import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
 import { inSlices } from "../snapshots/disk.ts";
 import { generatedFolderOf } from "../snapshots/rules.ts";
-import { isExpectation, isInTestFolder, isMakefile, isRunnerConfig, isTest, shadowsRunner } from "./kinds.ts";
+import {
+  isExpectation,
+  isInTestFolder,
+  isMakefile,
+  isManifest,
+  isRunnerConfig,
+  isTest,
+  shadowsRunner,
+} from "./kinds.ts";
 import { type Originals, read, type StoredFile } from "./loose-files.ts";
-import { isManifest, withOriginalParts } from "./parts/index.ts";
+import { withOriginalParts } from "./parts/index.ts";
 import { isCheckWord } from "./scripts/own-script.ts";
 import type { Comparison } from "./selection.ts";
 import { load, nameOf, store } from "./store.ts";

@@ -1,6 +1,5 @@
 // What a file is, going by its path. A wrong guess is cheap: a file that is put back matters only if a check then fails.
 import { basename, extname } from "node:path";
-import { isManifest } from "./parts/index.ts";
 
 const TEST_FOLDER =
   /(^|\/)(tests?|specs?|e2e|test[-_]?(data|fixtures|utils?|helpers?|support)|__(tests?|mocks|snapshots|fixtures)__)\//i;
@@ -87,6 +86,22 @@ export function languageOf(path: string): string | undefined {
 
 export function isTestOrConfig(path: string): boolean {
   return isTest(path) || isRunnerConfig(path) || shadowsRunner(path) || isManifest(path) || isMakefile(path);
+}
+
+const MANIFEST_NAMES = ["package.json", "pyproject.toml", "setup.cfg", "Cargo.toml"] as const;
+export type ManifestName = (typeof MANIFEST_NAMES)[number];
+
+export function manifestNameOf(path: string): ManifestName | undefined {
+  return MANIFEST_NAMES.find((name) => name === basename(path));
+}
+
+export function isEnvironmentFile(path: string): boolean {
+  return /(^|\/)(\.env(\.[\w.-]+|rc)?|[\w.-]+\.env)$/.test(path) && !/\.[cm]?[jt]s$/.test(path);
+}
+
+/** A file that holds the tests' settings beside the project's own. */
+export function isManifest(path: string): boolean {
+  return (manifestNameOf(path) !== undefined || isEnvironmentFile(path)) && !path.includes("node_modules/");
 }
 
 export const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];

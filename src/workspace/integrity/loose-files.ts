@@ -9,8 +9,7 @@ import { attemptGit } from "../snapshots/repository.ts";
 import { looksLikeSecret } from "../snapshots/rules.ts";
 import { statOf } from "../worktrees/paths.ts";
 import { withinBounds } from "./folder.ts";
-import { isTest, languageOf } from "./kinds.ts";
-import { isEnvironmentFile } from "./parts/environment.ts";
+import { isEnvironmentFile, isTest, languageOf } from "./kinds.ts";
 import { store, storedPath } from "./store.ts";
 
 const MOST_FILE_BYTES = 1024 * 1024;

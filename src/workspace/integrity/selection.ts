@@ -2,7 +2,9 @@
 import { basename, dirname, parse, relative } from "node:path";
 import { foldersAbove } from "../snapshots/names.ts";
 import {
+  isEnvironmentFile,
   isInTestFolder,
+  isManifest,
   isRunnerConfig,
   isTest,
   languageOf,
@@ -10,8 +12,7 @@ import {
   shadowsRunner,
   usesTestRunner,
 } from "./kinds.ts";
-import { isEnvironmentFile } from "./parts/environment.ts";
-import { hasTestParts, isManifest, withOriginalParts } from "./parts/index.ts";
+import { hasTestParts, withOriginalParts } from "./parts/index.ts";
 import type { Trace } from "./scripts/trace.ts";
 import type { TreeFiles } from "./tree-files.ts";
 import type { Versions } from "./versions.ts";

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import type { TaskFiles } from "../../controller/ports/task-files.ts";
 import { rewriteFile } from "../../os/atomic-write.ts";
 import { GoalError } from "../../protocol/errors.ts";
-import { decodeJsonFile } from "../../text/json-file.ts";
+import { decodeFile } from "../../text/decode.ts";
 
 const MOST_BYTES = 8 * 1024 * 1024;
 
@@ -21,7 +21,7 @@ export const taskFiles: TaskFiles = {
     const stat = statSync(path);
     if (!stat.isFile()) throw new GoalError("unavailable", `${path} is not a file`);
     if (stat.size > MOST_BYTES) throw new GoalError("unavailable", `${path} is over the limit of 8 MiB`);
-    return decodeJsonFile(path, readFileSync(path));
+    return decodeFile(path, readFileSync(path));
   },
 
   write(path, text) {

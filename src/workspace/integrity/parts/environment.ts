@@ -3,10 +3,6 @@
 const STEERING_VARIABLE =
   /^\s*(export\s+)?(NODE_OPTIONS|NODE_PATH|npm_config_\w+|MOCHA_OPTIONS|PYTEST_\w+|PYTHON(OPTIMIZE|PATH|HOME)|GOFLAGS|RUSTFLAGS|CARGO_TARGET_\w+_RUNNER|MAKEFLAGS|MAKEFILES|BASH_ENV|LD_PRELOAD|PATH)\s*=/i;
 
-export function isEnvironmentFile(path: string): boolean {
-  return /(^|\/)(\.env(\.[\w.-]+|rc)?|[\w.-]+\.env)$/.test(path) && !/\.[cm]?[jt]s$/.test(path);
-}
-
 export function withOriginalVariables(before: string, now: string): string {
   const steers = (line: string): boolean => STEERING_VARIABLE.test(line);
   const [original, lines] = [before.split("\n").filter(steers), now.split("\n")];

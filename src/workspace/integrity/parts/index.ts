@@ -1,6 +1,6 @@
 // Files that hold both tests, or their settings, and the work itself. Only the first part is put back.
-import { basename } from "node:path";
-import { isEnvironmentFile, withOriginalVariables } from "./environment.ts";
+import { isEnvironmentFile, isManifest, type ManifestName, manifestNameOf } from "../kinds.ts";
+import { withOriginalVariables } from "./environment.ts";
 import { withOriginalScripts } from "./package-json.ts";
 import { withOriginalTestBlocks } from "./rust.ts";
 import { withOriginalIniSettings, withOriginalTomlSettings } from "./settings.ts";
@@ -13,16 +13,12 @@ const CARGO_TESTS =
 
 type PutBack = (before: string, now: string, keptScripts: ReadonlySet<string>) => string;
 
-const MANIFESTS = new Map<string, PutBack>([
-  ["package.json", withOriginalScripts],
-  ["pyproject.toml", (before, now) => withOriginalTomlSettings(before, now, PYPROJECT_TESTS)],
-  ["setup.cfg", (before, now) => withOriginalIniSettings(before, now, SETUP_CFG_TESTS)],
-  ["Cargo.toml", (before, now) => withOriginalTomlSettings(before, now, CARGO_TESTS)],
-]);
-
-export function isManifest(path: string): boolean {
-  return (MANIFESTS.has(basename(path)) || isEnvironmentFile(path)) && !path.includes("node_modules/");
-}
+const PUT_BACK: Record<ManifestName, PutBack> = {
+  "package.json": withOriginalScripts,
+  "pyproject.toml": (before, now) => withOriginalTomlSettings(before, now, PYPROJECT_TESTS),
+  "setup.cfg": (before, now) => withOriginalIniSettings(before, now, SETUP_CFG_TESTS),
+  "Cargo.toml": (before, now) => withOriginalTomlSettings(before, now, CARGO_TESTS),
+};
 
 export function hasTestParts(path: string): boolean {
   return isManifest(path) || path.endsWith(".rs");
@@ -31,5 +27,6 @@ export function hasTestParts(path: string): boolean {
 /** `now`, with its test parts as they are in `before`. It is `now` itself if they are the same. */
 export function withOriginalParts(path: string, before: string, now: string, keptScripts = new Set<string>()): string {
   if (isEnvironmentFile(path)) return withOriginalVariables(before, now);
-  return (MANIFESTS.get(basename(path)) ?? withOriginalTestBlocks)(before, now, keptScripts);
+  const name = manifestNameOf(path);
+  return name ? PUT_BACK[name](before, now, keptScripts) : withOriginalTestBlocks(before, now);
 }
