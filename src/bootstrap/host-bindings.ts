@@ -1,8 +1,8 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ExtensionAPI, isHeadless } from "../pi/api.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { CHANNEL, type Notification } from "../protocol/types.ts";
-import { notificationText } from "../rpc/endpoint.ts";
-import { type Outlet, Subscriber } from "../rpc/subscriber.ts";
+import { notificationText, type Outlet, Subscriber } from "../rpc/subscriber.ts";
 import { stripControls } from "../text/strings.ts";
 import type { CommandContext, Extension, Started } from "../ui/context.ts";
 import { isTerminal } from "../ui/dialogs.ts";
@@ -21,7 +21,7 @@ interface Owner extends Pick<Extension, "say" | "setting"> {
 }
 
 export interface HostBindings extends CommandContext, Pick<SessionController, "subagents"> {
-  receiveFromChannel(text: string): void;
+  receiveFromChannel(text: string): Promise<void>;
   receiveFromBus(message: unknown): void;
   close(isQuitting: boolean): Promise<void>;
 }
@@ -104,9 +104,11 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
     say: extension.say,
     notifier,
     headless,
-    receiveFromChannel(text) {
+    async receiveFromChannel(text) {
       hosts.channel ??= new Subscriber(channel);
-      void endpoint(text, hosts.channel).then((answer) => answer && channel.send(answer));
+      const answered = endpoint(text, hosts.channel).then((answer) => answer && channel.send(answer));
+      // Pi acknowledges the command when this returns. An answer that is ready at once should not queue behind that.
+      await Promise.race([answered, nextTurn()]);
     },
     receiveFromBus(message) {
       void endpoint(textOf(message), bus).then((answer) => answer && bus.outlet.send(answer));
@@ -117,7 +119,7 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
       hideGoal();
       headless?.report();
       // Lets the answers to requests that were in flight go out.
-      await new Promise(setImmediate);
+      await nextTurn();
       if (isQuitting) hosts.socket?.close();
     },
   };

@@ -3,7 +3,6 @@ import { delimiter, join } from "node:path";
 import { lazy } from "../async/lazy.ts";
 import { chatObserverOf } from "../controller/chat-observer.ts";
 import { Engine } from "../controller/engine.ts";
-import { createCall } from "../controller/methods/index.ts";
 import { uncancellable } from "../controller/ports/workspace.ts";
 import { subagentObserverOf } from "../controller/subagent-observer.ts";
 import { logBug } from "../os/bug-log.ts";
@@ -23,13 +22,14 @@ import { DialogDesk } from "../pi/dialogs.ts";
 import { modelInfo, reportSpend } from "../pi/models.ts";
 import { assertPiCanRun } from "../pi/readiness.ts";
 import { goalSettings, turnCap, workerTemplate } from "../pi/settings.ts";
-import { createEndpoint, type Endpoint } from "../rpc/endpoint.ts";
+import type { Endpoint } from "../rpc/endpoint.ts";
 import { diskFolder, memoryFolder } from "../store/folder.ts";
 import { ProjectHistory } from "../store/history.ts";
 import { Journal } from "../store/journal.ts";
 import type { Controller } from "../ui/context.ts";
 import { SubagentTracker } from "../workers/subagents/tracker.ts";
 import { workspacePorts } from "../workspace/index.ts";
+import { lazyMethods } from "./lazy-methods.ts";
 import { followSessionTree, inheritGoal } from "./session-branches.ts";
 
 export interface SessionController extends Controller {
@@ -85,7 +85,7 @@ export async function openSession(
   main.chatObserver = chatObserverOf(engine);
   const subagents: SubagentTracker = new SubagentTracker(pi, ctx, subagentObserverOf(engine));
   const info = { id: sessionManager.getSessionId(), file, cwd };
-  const call = createCall(engine, { pi: { version: PI_VERSION }, session: info });
+  const { call, endpoint, caughtUp } = lazyMethods(engine, { pi: { version: PI_VERSION }, session: info });
   followSessionTree(pi, ctx, { engine, store, session: info });
 
   try {
@@ -97,24 +97,30 @@ export async function openSession(
     // Locked or unreadable storage is each request's own answer.
   }
 
+  const close = async (): Promise<void> => {
+    try {
+      await caughtUp();
+      await engine.close();
+    } finally {
+      subagents.close();
+      dialogs.close();
+      main.dispose();
+      for (const key of history.removeTemporaryFolders()) {
+        // Outside git there are no snapshots to forget.
+        await engine.ports.snapshots.forget(uncancellable(cwd), key).catch(() => {});
+      }
+    }
+  };
   let closing: Promise<void> | undefined;
   return {
     info,
     engine,
     call,
-    endpoint: createEndpoint(call),
+    endpoint,
     subagents,
     dialogs,
     close() {
-      closing ??= engine.close().finally(async () => {
-        subagents.close();
-        dialogs.close();
-        main.dispose();
-        for (const key of history.removeTemporaryFolders()) {
-          // Outside git there are no snapshots to forget.
-          await engine.ports.snapshots.forget(uncancellable(cwd), key).catch(() => {});
-        }
-      });
+      closing ??= close();
       return closing;
     },
   };

@@ -80,7 +80,7 @@ export function chatObserverOf(engine: Engine): ChatObserver {
     },
 
     compacted(kept) {
-      if (ledger.goal) engine.historyOf(ledger.goal).briefing.compacted(kept);
+      engine.history?.briefing.compacted(kept);
     },
 
     mayWarmCache() {

@@ -1,4 +1,3 @@
-import { onFirstUse } from "../async/lazy.ts";
 import { because, statusOf } from "../goal/reasons.ts";
 import { reduce } from "../goal/reducer.ts";
 import { needsAttemptForSteer, spentBudget } from "../goal/rules.ts";
@@ -11,16 +10,16 @@ import { withDeclined } from "./declined.ts";
 import { orElse, refusalFor } from "./failures.ts";
 import { Ledger } from "./ledger.ts";
 import type { Loop } from "./loop.ts";
-import { loadStopping, Ownership } from "./ownership.ts";
+import { loadWorking, Ownership } from "./ownership.ts";
 import type { Ports } from "./ports/index.ts";
 import { RequestQueue } from "./request-queue.ts";
 import { RecentSet } from "./runs/recent-set.ts";
-import { WorkHistory } from "./work-history.ts";
+import type { WorkHistory } from "./work-history.ts";
 import { WorkerRegistry } from "./worker-registry.ts";
 
 const REFUSED_RUN_MS = 1000;
 
-const loadLoop = onFirstUse(() => import("./loop.ts"));
+type Working = Awaited<ReturnType<typeof loadWorking>>;
 
 export const sessionGone = (): GoalError =>
   new GoalError("invalid_state", "Pi left the session before this was answered.");
@@ -57,8 +56,8 @@ export class Engine implements Services {
   readonly #queue = new RequestQueue();
   readonly #ownership: Ownership;
   #history: WorkHistory | undefined;
-  /** Loaded before the first change. A session that only shows its goal never needs it. */
-  #Loop: typeof Loop | undefined;
+  /** Loaded before the first change. */
+  #working: Working | undefined;
 
   constructor(ports: Ports) {
     this.ports = ports;
@@ -72,8 +71,15 @@ export class Engine implements Services {
     return this.#ownership.refusal !== undefined;
   }
 
+  /** The history of the goal that this process last worked on. */
+  get history(): WorkHistory | undefined {
+    return this.#history;
+  }
+
+  /** For the loop, and for requests that change the goal. */
   historyOf(goal: GoalState): WorkHistory {
-    if (this.#history?.goalKey !== goal.key) this.#history = new WorkHistory(goal.key, this.ports);
+    if (!this.#working) throw new Error("The goal's history was asked for before any change.");
+    if (this.#history?.goalKey !== goal.key) this.#history = new this.#working.WorkHistory(goal.key, this.ports);
     return this.#history;
   }
 
@@ -115,7 +121,7 @@ export class Engine implements Services {
   /** Ends the goal's work, then stores why. */
   async stop(reason: Reason): Promise<void> {
     await this.halt();
-    const { storeStop } = await loadStopping();
+    const { storeStop } = await this.#loadWorking();
     const { goal } = this.ledger;
     if (goal) await storeStop(this, withDeclined(reason, goal, this.ledger.activity), this.historyOf(goal));
   }
@@ -123,7 +129,7 @@ export class Engine implements Services {
   /** Pi moved to another point in the session, where the goal stood as `past`. */
   moveTo(past: GoalState | null): Promise<void> {
     return this.enqueue("create", async () => {
-      const { stopEvent } = await loadStopping();
+      const { stopEvent } = await this.#loadWorking();
       const reason = because("interrupted");
       if (isActive(this.ledger.goal)) await this.stop(reason);
       this.#history = undefined;
@@ -164,7 +170,7 @@ export class Engine implements Services {
       }
       if (intent !== "read" && intent !== "readInTurn") {
         if (ownership.refusal) throw ownership.refusal;
-        this.#Loop ??= (await loadLoop()).Loop;
+        await this.#loadWorking();
       }
       const before = ledger.goal;
       const result = await task({ engine: this, ports, ledger, workers, signal });
@@ -178,10 +184,15 @@ export class Engine implements Services {
     }
   }
 
+  async #loadWorking(): Promise<Working> {
+    this.#working ??= await loadWorking();
+    return this.#working;
+  }
+
   #keepLoopGoing(): void {
     const { goal } = this.ledger;
-    if (this.loop || !this.#Loop || !isActive(goal) || !this.#ownership.isOwner || this.isClosed) return;
-    const loop = new this.#Loop(this, this.historyOf(goal), goal);
+    if (this.loop || !this.#working || !isActive(goal) || !this.#ownership.isOwner || this.isClosed) return;
+    const loop = new this.#working.Loop(this, this.historyOf(goal), goal);
     this.loop = loop;
     void loop.ended.then(async (reason) => {
       const revision = this.ledger.goal?.revision;
@@ -193,7 +204,7 @@ export class Engine implements Services {
   }
 
   async #conclude(reason: Reason, decidedAtRevision: number | undefined): Promise<void> {
-    const { tellOfStop } = await loadStopping();
+    const { tellOfStop } = await this.#loadWorking();
     const { goal } = this.ledger;
     const status = statusOf(reason);
     const isLifted = (status === "budget_limited" || status === "expired") && goal && !spentBudget(goal, Date.now());

@@ -6,9 +6,8 @@ import { GoalError, isGoalError } from "../protocol/errors.ts";
 import type { Reason } from "../protocol/types.ts";
 import type { Services } from "./context.ts";
 import { orElse } from "./failures.ts";
-import { WorkHistory } from "./work-history.ts";
 
-export const loadStopping = onFirstUse(() => import("./stopping.ts"));
+export const loadWorking = onFirstUse(() => import("./working.ts"));
 
 /** Which process may write the session's goal, and what a new owner must settle after a crash. */
 export class Ownership {
@@ -39,7 +38,7 @@ export class Ownership {
     if (this.refusal?.kind === "storage_failed" && isActive(ledger.goal)) {
       // Nothing can be stored, and nobody works on the goal, so it is shown as stopped.
       const { goal } = ledger;
-      const { stopEvent } = await loadStopping();
+      const { stopEvent } = await loadWorking();
       const reason: Reason = { code: "storage_error", message: this.refusal.message };
       const stopped = reduce(goal, await stopEvent(this.#services, goal, reason, { at: goal.updatedAt }));
       ledger.state = { ...ledger.state, goal: stopped };
@@ -77,8 +76,9 @@ export class Ownership {
     // Ends what earlier workers left running, if Pi's death did not.
     for (const runner of Object.values(ports.runners)) void runner.release();
     const endedAt = Math.max(ledger.goal.updatedAt, ports.store.lastBusyAt);
-    const history = new WorkHistory(ledger.goal.key, ports);
-    const { storeStop } = await loadStopping();
+    const { key } = ledger.goal;
+    const { storeStop, WorkHistory } = await loadWorking();
+    const history = new WorkHistory(key, ports);
     await orElse(ports, storeStop(this.#services, because("interrupted"), history, endedAt), undefined);
   }
 }

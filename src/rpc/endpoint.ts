@@ -7,14 +7,7 @@ import {
 } from "json-rpc-2.0";
 import { type ErrorKind, GoalError, messageOf } from "../protocol/errors.ts";
 import { readDefinitions } from "../protocol/schema.ts";
-import {
-  CANCEL,
-  type Call,
-  MAX_MESSAGE_BYTES,
-  MAX_PAYLOAD_BYTES,
-  type MethodName,
-  type Notification,
-} from "../protocol/types.ts";
+import { CANCEL, type Call, MAX_MESSAGE_BYTES, MAX_PAYLOAD_BYTES, type MethodName } from "../protocol/types.ts";
 import { findIssue } from "../protocol/validate.ts";
 import { Caller } from "./caller.ts";
 
@@ -103,6 +96,4 @@ export function createEndpoint(call: Call): Endpoint {
   };
 }
 
-export function notificationText(notification: Notification): string {
-  return JSON.stringify({ jsonrpc: "2.0", ...notification });
-}
+export { notificationText } from "./subscriber.ts";

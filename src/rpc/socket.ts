@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { socketFolder } from "../os/paths.ts";
 import { type Dialog, type DialogAnswer, MAX_MESSAGE_BYTES, type Notification } from "../protocol/types.ts";
 import { readLines } from "../text/lines.ts";
-import { type Endpoint, notificationText } from "./endpoint.ts";
+import type { Endpoint } from "./endpoint.ts";
 import { Peer } from "./peer.ts";
+import { notificationText } from "./subscriber.ts";
 import { UnreadMessages } from "./unread.ts";
 
 const MOST_PATH_BYTES = 103;

@@ -1,11 +1,14 @@
 import { lossUpTo } from "../protocol/activity.ts";
 import type { Activity, Notification } from "../protocol/types.ts";
 import { Caller } from "./caller.ts";
-import { notificationText } from "./endpoint.ts";
 
 /** The activity that is queued for a host that is not reading. More than this is dropped. */
 const MOST_QUEUED_CHARS = 256 * 1024;
 const LOOK_MS = 250;
+
+export function notificationText(notification: Notification): string {
+  return JSON.stringify({ jsonrpc: "2.0", ...notification });
+}
 
 /** The way to one host. */
 export interface Outlet {

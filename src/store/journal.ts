@@ -21,6 +21,7 @@ const JOURNAL = "journal.ndjson";
 const MIN_BYTES_BETWEEN_CHECKPOINTS = 64 * 1024;
 /** So that checkpoints add a twentieth to the journal, however large the goal is. */
 const CHECKPOINT_SPACING = 20;
+const FIRST_TAIL_BYTES = 4 * MIN_BYTES_BETWEEN_CHECKPOINTS;
 
 /** A path through Pi's session tree: each entry's id, with the time until which it was the leaf. */
 export type Branch = Map<string | null, number>;
@@ -40,7 +41,8 @@ export class Journal implements Store {
   readonly #leaf: () => string | null;
   readonly #follower: Follower | undefined;
   #size = 0;
-  #checkpoints = checkpointsIn(Buffer.alloc(0));
+  /** Found when earlier events are first asked for. */
+  #knownCheckpoints: ReturnType<typeof checkpointsIn> | undefined;
   #checkpointDue = 0;
   #isTorn = false;
   /** The leaf at the last goal/updated that was read or written. */
@@ -74,17 +76,18 @@ export class Journal implements Store {
   }
 
   load(): void {
-    if (this.#folder.size(JOURNAL) === this.#size) return;
-    this.#read((bytes) => {
-      this.#checkpoints = checkpointsIn(bytes);
-      const checkpoint = this.#checkpoints.at(-1)?.offset ?? 0;
+    const size = this.#folder.size(JOURNAL);
+    if (size === this.#size) return;
+    this.#guarded("read", () => {
+      this.#knownCheckpoints = undefined;
+      const { start, bytes } = this.#fromLastCheckpoint(size);
       let last = START;
-      for (last of replay(bytes, checkpoint)) if (last.change.l !== undefined) this.#anchor = last.change.l;
+      for (last of replay(bytes, start)) if (last.change.l !== undefined) this.#anchor = last.change.l;
       ({ seq: this.seq, state: this.state, end: this.#size } = last);
-      this.#isTorn = last.end < bytes.length;
+      this.#isTorn = last.end < start + bytes.length;
       // Lines of an earlier format stay as they are. A checkpoint in today's comes before the next change.
       const isCurrent = last.end > 0 && last.format === FORMAT;
-      this.#checkpointDue = isCurrent ? dueAfter(checkpoint, bytes.indexOf(10, checkpoint) - checkpoint) : 0;
+      this.#checkpointDue = isCurrent ? dueAfter(start, bytes.indexOf(10)) : 0;
       this.isDamaged = false;
     });
     this.#follower?.loaded(this.state.goal);
@@ -96,7 +99,7 @@ export class Journal implements Store {
     this.#guarded("written", () => this.#folder.rename(JOURNAL, `${JOURNAL}.damaged-${Date.now()}`));
     this.seq = seq;
     this.state = START.state;
-    this.#checkpoints = checkpointsIn(Buffer.alloc(0));
+    this.#knownCheckpoints = undefined;
     this.#size = this.#checkpointDue = 0;
     this.isDamaged = this.#isTorn = false;
     this.append(this.state, { method: "goal/updated" }, true);
@@ -190,6 +193,22 @@ export class Journal implements Store {
     return this.#folder.pathOf(name);
   }
 
+  get #checkpoints(): ReturnType<typeof checkpointsIn> {
+    // Another process may have written more since this one loaded the journal.
+    this.#knownCheckpoints ??= this.#read((bytes) => checkpointsIn(bytes.subarray(0, this.#size)));
+    return this.#knownCheckpoints;
+  }
+
+  /** Reads ever more of the journal's end, until that holds a checkpoint. */
+  #fromLastCheckpoint(size: number): { start: number; bytes: Buffer } {
+    for (let length = FIRST_TAIL_BYTES; ; length *= 4) {
+      const from = Math.max(0, size - length);
+      const tail = size > 0 ? this.#folder.read(JOURNAL, from, size) : Buffer.alloc(0);
+      const offset = checkpointsIn(tail).at(-1)?.offset ?? 0;
+      if (offset > 0 || from === 0) return { start: from + offset, bytes: tail.subarray(offset) };
+    }
+  }
+
   /** The journal's bytes from one checkpoint to the next, each read when it is asked for. */
   *#partsFrom(firstCheckpoint: number): Generator<Buffer> {
     const starts = this.#size > 0 ? this.#checkpoints.slice(firstCheckpoint) : [];
@@ -223,7 +242,7 @@ export class Journal implements Store {
       this.#isTorn = false;
     });
     if (head) this.#checkpointDue = dueAfter(this.#size, head.length);
-    if (head && this.#size > 0) this.#checkpoints.push({ seq: this.seq, offset: this.#size });
+    if (head && this.#size > 0) this.#knownCheckpoints?.push({ seq: this.seq, offset: this.#size });
     this.#size += Buffer.byteLength(text);
     if (change.l !== undefined) this.#anchor = change.l;
   }

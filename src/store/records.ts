@@ -53,24 +53,31 @@ export function checkpointsIn(bytes: Buffer): { seq: number; offset: number }[] 
   return found;
 }
 
-/** The state after each line from `offset`, a checkpoint, on. A torn last line was never acknowledged, and is left out. */
-export function* replay(bytes: Buffer, offset = 0): Generator<Position> {
+/**
+ * The state after each line of `bytes`, which begin with the checkpoint at byte `start` of the journal.
+ * A torn last line was never acknowledged, and is left out.
+ */
+export function* replay(bytes: Buffer, start = 0): Generator<Position> {
   // Each patch applies to the state in the format of the checkpoint before it.
   let { seq, state, format } = START;
-  for (let end = bytes.indexOf(10, offset) + 1; end > 0; offset = end, end = bytes.indexOf(10, end) + 1) {
+  for (let offset = 0, end = bytes.indexOf(10) + 1; end > 0; offset = end, end = bytes.indexOf(10, end) + 1) {
     const line = parseLine(bytes.toString("utf8", offset, end));
     if (!line && end === bytes.length) return;
-    if (!line || (offset === 0 && !("checkpoint" in line))) throw new DamagedJournal(`it is damaged at byte ${offset}`);
+    if (!line || (offset === 0 && !("checkpoint" in line))) throw damagedAt(start + offset);
     if ("checkpoint" in line) {
       if (line.format > FORMAT) throw new Error(`it has format ${line.format}, which needs a newer pi-goalctl`);
-      if (!(line.format >= 1 && line.state)) throw new DamagedJournal(`it is damaged at byte ${offset}`);
+      if (!(line.format >= 1 && line.state)) throw damagedAt(start + offset);
       ({ checkpoint: seq, state, format } = line);
     } else {
       seq = line.n ?? seq;
       state = applyPatch(state, line.p);
     }
-    yield { seq, state: migrated(state, format), format, change: "checkpoint" in line ? {} : line, end };
+    yield { seq, state: migrated(state, format), format, change: "checkpoint" in line ? {} : line, end: start + end };
   }
+}
+
+function damagedAt(byte: number): DamagedJournal {
+  return new DamagedJournal(`it is damaged at byte ${byte}`);
 }
 
 function parseLine(text: string): Checkpoint | Change | undefined {

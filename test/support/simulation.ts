@@ -4,7 +4,7 @@ import { Engine } from "../../src/controller/engine.ts";
 import { createCall } from "../../src/controller/methods/index.ts";
 import { NO_SPEND } from "../../src/controller/ports/agents.ts";
 // Loading on first use takes real time, which fake timers do not wait for.
-import "../../src/controller/loop.ts";
+import "../../src/controller/working.ts";
 import "../../src/controller/tasks/scheduler.ts";
 import "../../src/controller/methods/create.ts";
 import "../../src/controller/methods/enqueue.ts";

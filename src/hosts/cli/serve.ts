@@ -1,8 +1,8 @@
 import type { GoalClient } from "../../../clients/typescript/index.ts";
-import { notificationText } from "../../rpc/endpoint.ts";
 import { FRAMINGS, framingOfHost } from "../../rpc/framing.ts";
 import { Peer } from "../../rpc/peer.ts";
 import { relayTo } from "../../rpc/relay.ts";
+import { notificationText } from "../../rpc/subscriber.ts";
 import { type LaunchOptions, launch, onEndSignal } from "../launch.ts";
 
 export interface ServeOptions extends LaunchOptions {
