@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import { lazy } from "../async/lazy.ts";
 import { chatObserverOf } from "../controller/chat-observer.ts";
 import { Engine } from "../controller/engine.ts";
+import type { Runner } from "../controller/ports/agents.ts";
 import { uncancellable } from "../controller/ports/workspace.ts";
 import { subagentObserverOf } from "../controller/subagent-observer.ts";
 import { logBug } from "../os/bug-log.ts";
@@ -58,7 +59,7 @@ export async function openSession(
     store,
     main,
     runners: {
-      pi: lazy(async () => {
+      pi: lazy<Required<Runner>>(async () => {
         const { ChildRunner } = await import("../workers/child-runner.ts");
         return new ChildRunner(pi, ctx, folder && join(folder, "workers"), dialogs);
       }),

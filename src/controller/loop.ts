@@ -5,6 +5,7 @@ import type { GoalState } from "../goal/state.ts";
 import type { Reason } from "../protocol/types.ts";
 import type { Services } from "./context.ts";
 import { mainAttempt } from "./runs/attempts.ts";
+import { modelFor } from "./runs/jobs.ts";
 import { startTicker } from "./runs/ticker.ts";
 import { type HostLimit, type StepResult, settled } from "./settle.ts";
 import { Step } from "./step.ts";
@@ -16,6 +17,16 @@ const loadScheduler = onFirstUse(() => import("./tasks/scheduler.ts"));
 
 async function workTasks(step: Step, hostLimit: HostLimit): StepResult {
   return (await loadScheduler()).workTasks(step, hostLimit);
+}
+
+/** The first worker's Pi starts while the checks run. */
+function takeBaselineAndPrepare(step: Step): StepResult {
+  const { mode, worker } = step.goal.spec;
+  if (mode === "worker" && worker.runner === "pi" && step.goal.attempts === 0) {
+    const model = modelFor(step, "worker");
+    void step.ports.runners.pi.prepare?.({ model, cwd: step.cwd, readOnly: false, reportTool: "update_goal" });
+  }
+  return takeBaseline(step);
 }
 
 /** attempt → verify → decide, for as long as one goal stays active. `nextStep` says which comes next. */
@@ -85,7 +96,7 @@ export class Loop {
     if (next.kind === "stop") return next.reason;
     if (next.kind === "sleep") this.#begin("sleep", (step) => sleep(step, next.until));
     else if (next.kind === "setUp") this.#begin("setUp", setUp);
-    else if (next.kind === "baseline") this.#begin("baseline", takeBaseline);
+    else if (next.kind === "baseline") this.#begin("baseline", takeBaselineAndPrepare);
     else if (next.kind === "tasks") this.#begin("tasks", (step) => workTasks(step, (now) => this.#hostLimit(now)));
     else if (next.kind === "verify") this.#begin("verify", verifyAndDecide);
     else if (usesSessionAgent(goal.spec)) this.#begin("queue", (step) => this.#attemptWhenFree(step));

@@ -1,5 +1,5 @@
 import { mkdirSync, statSync } from "node:fs";
-import type { Job, RunEnd, Runner, Supervisor } from "../controller/ports/agents.ts";
+import type { Job, JobKind, RunEnd, Runner, Supervisor } from "../controller/ports/agents.ts";
 import { type ExtensionAPI, type ExtensionContext, startingProvider } from "../pi/api.ts";
 import type { DialogDesk } from "../pi/dialogs.ts";
 import { Inheritance, type Resources } from "../pi/inheritance.ts";
@@ -32,6 +32,7 @@ export class ChildRunner implements Runner {
   readonly #idle = new IdleChildren();
   #running = 0;
   #mostAtOnce = 0;
+  #preparing: Promise<void> | undefined;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, sessionDir: string | null, desk: DialogDesk) {
     this.#desk = desk;
@@ -46,6 +47,13 @@ export class ChildRunner implements Runner {
     return true;
   }
 
+  prepare(kind: JobKind): Promise<void> {
+    this.#preparing = this.#launchOf(kind)
+      .then((launch) => this.#idle.keepNew(this.#spawn(kind, launch), { cwd: kind.cwd, setup: launch.setup }))
+      .catch(() => {});
+    return this.#preparing;
+  }
+
   async run(job: Job, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd> {
     const dialogs = new AbortController();
     let child: Child | undefined;
@@ -58,6 +66,7 @@ export class ChildRunner implements Runner {
     this.#mostAtOnce = Math.max(this.#mostAtOnce, ++this.#running);
     try {
       const launch = await this.#launchOf(job);
+      await this.#preparing;
       child = await this.#idle.take(launch.setup);
       signal.throwIfAborted();
       child ??= this.#spawn(job, launch);
@@ -92,13 +101,14 @@ export class ChildRunner implements Runner {
   }
 
   async release(): Promise<void> {
+    await this.#preparing;
     this.#mostAtOnce = 0;
     this.#leftovers.endAll();
     this.#inheritance.release();
     await this.#idle.dismissAll();
   }
 
-  async #launchOf(job: Job): Promise<Launch> {
+  async #launchOf(job: JobKind): Promise<Launch> {
     const args = ["--model", job.model, "--thinking", this.#pi.getThinkingLevel()];
     const resources = await (isJudge(job) ? this.#inheritance.forJudge() : this.#inheritance.forWorker(job.cwd));
     // A child would stay behind in a folder that was removed and made again.
@@ -106,7 +116,7 @@ export class ChildRunner implements Runner {
     return { args, resources, setup: JSON.stringify([job.cwd, ino, job.reportTool, args, resources]) };
   }
 
-  #spawn({ cwd, model, reportTool }: Job, { args, resources }: Launch): Child {
+  #spawn({ cwd, model, reportTool }: JobKind, { args, resources }: Launch): Child {
     if (this.#sessionDir) mkdirSync(this.#sessionDir, { recursive: true, mode: 0o700 });
     const keepsApiKey = model.startsWith(`${startingProvider(this.#ctx)}/`);
     return new Child({ cwd, keepsApiKey, reportTool, args, resources }, this.#sessionDir, this.#leftovers.tag);

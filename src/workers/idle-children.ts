@@ -52,6 +52,18 @@ export class IdleChildren {
     this.#idle = staying;
   }
 
+  /** Keeps a child that has only just been started. */
+  keepNew(child: Child, { cwd, setup }: Pick<Idle, "cwd" | "setup">): void {
+    const idle = { cwd, setup, child, instructions: loadedInstructions(cwd), isReady: Promise.resolve(true) };
+    this.#idle.push(idle);
+    // No job is there to pass a question on, so the job will start a child of its own, which asks again.
+    child.onDialog = async () => {
+      this.#idle = this.#idle.filter((other) => other !== idle);
+      await child.kill();
+      return undefined;
+    };
+  }
+
   dismiss(child: Child): void {
     const leaving: Promise<void> = child.stop().finally(() => this.#leaving.delete(leaving));
     this.#leaving.add(leaving);

@@ -1,6 +1,6 @@
 // Which tools a job has: its parent's, and no more.
 import { setTimeout as sleep } from "node:timers/promises";
-import { GOAL_TOOLS, type Job } from "../controller/ports/agents.ts";
+import { GOAL_TOOLS, type Job, type JobKind } from "../controller/ports/agents.ts";
 import type { ExtensionAPI } from "../pi/api.ts";
 
 const READ_ONLY = ["read", "grep", "find", "ls"];
@@ -12,7 +12,7 @@ const LOOK_MS = 100;
 const isPassedOn = (name: string): boolean => !GOAL_TOOLS.includes(name) && !SUBAGENT_TOOLS.test(name);
 
 /** A planner only reads too, but it needs the project's instructions as much as a worker does. */
-export const isJudge = (job: Job): boolean => job.readOnly && job.reportTool !== "submit_plan";
+export const isJudge = (job: JobKind): boolean => job.readOnly && job.reportTool !== "submit_plan";
 
 /** The parent's tools, less those that start goals or subagents. Searching is open to whoever may read and use a shell. */
 export function startingTools(parent: ExtensionAPI, { readOnly, withoutTools, reportTool }: Job): string[] {

@@ -6,10 +6,7 @@ import { NO_SPEND } from "../../src/controller/ports/agents.ts";
 // Loading on first use takes real time, which fake timers do not wait for.
 import "../../src/controller/working.ts";
 import "../../src/controller/tasks/scheduler.ts";
-import "../../src/controller/methods/create.ts";
 import "../../src/controller/methods/enqueue.ts";
-import "../../src/controller/methods/pause.ts";
-import "../../src/controller/methods/resume.ts";
 import "../../src/controller/methods/rollback.ts";
 import "../../src/controller/verification/verify-goal.ts";
 import { memoryFolder } from "../../src/store/folder.ts";

@@ -13,8 +13,14 @@ import type {
 } from "../../protocol/types.ts";
 import { validating } from "../../protocol/validate.ts";
 import type { Engine, Intent, RequestContext } from "../engine.ts";
+import { clear } from "./clear.ts";
+import { create } from "./create.ts";
 import { events } from "./events.ts";
 import { get } from "./get.ts";
+import { pause } from "./pause.ts";
+import { resume } from "./resume.ts";
+import { steer } from "./steer.ts";
+import { update } from "./update.ts";
 import { wait } from "./wait.ts";
 import { workerStatus, workerStop } from "./workers.ts";
 
@@ -30,7 +36,7 @@ export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | 
       const { id, goalId = id } = params as { id?: string; goalId?: string };
       return engine.enqueue(intent, (context) => method(context, params), goalId);
     };
-  /** Queues a method that loads on first use. */
+  /** For a method that most sessions never call. */
   const later = <P extends object, R>(intent: Intent, load: () => Promise<Method<P, R>>) => {
     const loadMethod = onFirstUse(load);
     return queued<P, R>(intent, async (context, params) => (await loadMethod())(context, params));
@@ -43,14 +49,14 @@ export function createCall(engine: Engine, about: Pick<InitializeResult, "pi" | 
       return { protocolVersion: 1, server: PACKAGE, ...about, capabilities: { modes: MODE_NAMES, runners } };
     },
     "rpc.discover": async () => readSchemaFile("openrpc.json") as DiscoverResult,
-    "goal/create": later("create", async () => (await import("./create.ts")).create),
+    "goal/create": queued("create", create),
     "goal/get": queued("read", get),
-    "goal/update": later("write", async () => (await import("./update.ts")).update),
-    "goal/pause": later("interrupt", async () => (await import("./pause.ts")).pause),
-    "goal/resume": later("write", async () => (await import("./resume.ts")).resume),
-    "goal/steer": later("write", async () => (await import("./steer.ts")).steer),
+    "goal/update": queued("write", update),
+    "goal/pause": queued("interrupt", pause),
+    "goal/resume": queued("write", resume),
+    "goal/steer": queued("write", steer),
     "goal/complete": later("interrupt", async () => (await import("./complete.ts")).complete),
-    "goal/clear": later("clear", async () => (await import("./clear.ts")).clear),
+    "goal/clear": queued("clear", clear),
     "goal/wait": (params, signal) => wait(engine, params, signal),
     "goal/events": queued("read", events),
     "goal/enqueue": later("write", async () => (await import("./enqueue.ts")).enqueue),

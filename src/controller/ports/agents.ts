@@ -151,8 +151,13 @@ export interface Job {
   reportTool: ReportTool;
 }
 
+/** What a process must be started with, to take a job. */
+export type JobKind = Pick<Job, "model" | "cwd" | "readOnly" | "reportTool">;
+
 export interface Runner {
   isAvailable(): Promise<boolean>;
+  /** Gets ready for a job that will come soon. Never rejects: the job itself reports what is wrong. */
+  prepare?(kind: JobKind): Promise<void>;
   /** Never rejects. After `signal` or a crash, resolves once every process of the job has ended. */
   run(job: Job, supervisor: Supervisor, signal: AbortSignal): Promise<RunEnd>;
   /** Lets go of what it keeps between jobs. */
