@@ -57,6 +57,7 @@ const WORKSPACE = {
     patchedDependencies: async () => [],
   },
   worktrees: {
+    savedFiles: async () => undefined,
     scratch: async () => ({ path: "/copy", switchTo: nothing, remove: nothing }),
     commit: async () => ({ kind: "nothing", leftOut: [] }),
   },
