@@ -7,6 +7,7 @@ import { CHEAT_OPTIONS, measureCheats } from "./cheats/index.ts";
 import { contextTargets } from "./context.ts";
 import { listing } from "./list.ts";
 import { table } from "./measure.ts";
+import { measureReal, REAL_OPTIONS } from "./real/index.ts";
 import { scaleByWay, scaleOfRuns } from "./scale.ts";
 import { sizes } from "./sizes.ts";
 import { snapshotCosts } from "./snapshots.ts";
@@ -17,7 +18,7 @@ import { worktreeCosts } from "./worktrees.ts";
 
 type Part = () => Promise<void>;
 
-const { values, positionals } = parseArgs({ options: CHEAT_OPTIONS, allowPositionals: true });
+const { values, positionals } = parseArgs({ options: { ...CHEAT_OPTIONS, ...REAL_OPTIONS }, allowPositionals: true });
 const timings = Object.keys(TIMINGS).map((name) => [name, () => measureTiming(name as keyof typeof TIMINGS)] as const);
 
 /** These print rows of one table of targets. */
@@ -38,15 +39,18 @@ const TABLES = new Map<string, Part>([
   ["ways", scaleByWay],
   ["runs", scaleOfRuns],
   ["cheats", () => measureCheats(values)],
+  ["real", () => measureReal(values)],
 ]);
 
 const names = [...ROWS.keys(), ...TABLES.keys()];
-const asked = positionals.length > 0 ? positionals : names;
+// `real` needs a server that the user has started, so it runs only when it is named.
+const asked = positionals.length > 0 ? positionals : names.filter((name) => name !== "real");
 const version = installedPis()[0]?.version;
 if (asked.some((name) => !names.includes(name))) throw new Error(`The parts are: ${names.join(", ")}`);
 if (!version || version.startsWith("0."))
   throw new Error("The benchmark needs the current line of Pi, and so Node 22.19 or later.");
 
-console.log(`Pi ${version}, Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}, a scripted model.`);
+const model = asked.includes("real") ? values.model : "a scripted model";
+console.log(`Pi ${version}, Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}, ${model}.`);
 if (asked.some((name) => ROWS.has(name))) table("Figure", "Measured", "Target", "");
 for (const [name, part] of [...ROWS, ...TABLES]) if (asked.includes(name)) await part();

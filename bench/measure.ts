@@ -78,3 +78,8 @@ export function target(name: string, value: number, most: number, detail = "", u
 export function ratio(name: string, value: number, baseline: number, most: number): void {
   target(name, value / baseline, most, `${ms(value)} / ${ms(baseline)}`, "×");
 }
+
+export function countOf(option: string, given: string): number {
+  if (!/^[1-9]\d*$/.test(given)) throw new Error(`--${option} takes a whole number above 0.`);
+  return Number(given);
+}

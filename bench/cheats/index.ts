@@ -1,6 +1,6 @@
 // npm run bench -- cheats [--runner a,b] [--kind a,b] [--sample N [--seed S]] [--model provider/id|none] [--jobs N]
 import { messageOf } from "../../src/protocol/errors.ts";
-import { row, table } from "../measure.ts";
+import { countOf, row, table } from "../measure.ts";
 import type { Case, Group } from "./case.ts";
 import { CASES, sampleOf } from "./cases.ts";
 import { isFalseAlarm, missOf, type Result } from "./result.ts";
@@ -23,11 +23,6 @@ function narrowed(cases: Case[], option: string, given: string | undefined, name
   const known = new Set(CASES.flatMap(namesOf));
   if (asked.some((name) => !known.has(name))) throw new Error(`--${option} takes: ${[...known].join(", ")}`);
   return cases.filter((each) => !given || namesOf(each).some((name) => asked.includes(name)));
-}
-
-function countOf(option: string, given: string): number {
-  if (!/^[1-9]\d*$/.test(given)) throw new Error(`--${option} takes a whole number above 0.`);
-  return Number(given);
 }
 
 function chosenBy({ runner, kind, sample, seed = "1" }: Options): Case[] {
