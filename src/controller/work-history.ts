@@ -21,7 +21,7 @@ const CLOCK_SLACK_MS = 10;
 /** What is known of one goal's work that is too bulky to store with every change. */
 export class WorkHistory {
   /** The main agent's. */
-  readonly briefing = new Briefing();
+  readonly briefing = new Briefing(undefined, () => !this.#ports.main.lacksReportTool);
   readonly seenCalls = new RecentSet(10_000);
   readonly trace: Trace;
   /** What the main agent's last request cost. */

@@ -7,6 +7,7 @@ import { endOf, isAtWork, type RunEvent, type RunState, reduceRun } from "./leas
 import { LegacyLifecycle } from "./legacy.ts";
 import { CurrentLifecycle, type Lifecycle } from "./lifecycle.ts";
 import { Prompts } from "./prompts.ts";
+import { hasReportTool } from "./readiness.ts";
 import { goalMessagesFrom } from "./session-tree.ts";
 import { cacheWarmingMeter, compactionSpend } from "./spend.ts";
 
@@ -39,6 +40,7 @@ const NO_CHAT: ChatObserver = {
 /** Drives the agent of the Pi session that it is loaded in: the main agent, or a worker's. */
 export class PiAgent implements MainAgent {
   chatObserver = NO_CHAT;
+  readonly #pi: ExtensionAPI;
   readonly #ctx: ExtensionContext;
   readonly #life: Lifecycle;
   readonly #prompts: Prompts;
@@ -49,6 +51,7 @@ export class PiAgent implements MainAgent {
 
   /** Without `mayRestart`, something else owns the run, and ending it ends the job. */
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, { mayRestart }: { mayRestart: boolean }) {
+    this.#pi = pi;
     this.#ctx = ctx;
     this.#mayRestart = mayRestart;
     this.#life = IS_LEGACY ? new LegacyLifecycle(pi, ctx) : new CurrentLifecycle(pi, ctx);
@@ -71,6 +74,10 @@ export class PiAgent implements MainAgent {
 
   get servesUser(): boolean {
     return this.#prompts.run.servesUser;
+  }
+
+  get lacksReportTool(): boolean {
+    return !hasReportTool(this.#pi);
   }
 
   /** The run that is going, if it is a goal's. Both a pause and Pi's own abort end its dialogs. */

@@ -3,12 +3,13 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { Condition } from "../async/condition.ts";
 import { messageOf } from "../protocol/errors.ts";
-import type { RecordedRequest, Reply, Role, Script } from "./script.ts";
+import { type RecordedRequest, type Reply, type Role, reject, type Script } from "./script.ts";
 import type { Conversation } from "./wire/format.ts";
 import { readBody, sendReply } from "./wire/http.ts";
 import { formatFor } from "./wire/index.ts";
 
 const WAIT_MS = 30_000;
+const UNRELATED_OBJECTIVE = "<objective>\nTranslate the licence into Icelandic";
 
 function textOf(messages: Conversation["messages"]): string {
   return messages.map(({ text }) => text).join("\n");
@@ -18,6 +19,7 @@ function roleOf(model: string, tools: string[], text: string): Role {
   if (model === "subagent") return "subagent";
   if (tools.length === 0) return /summar/i.test(text) ? "compaction" : "main";
   if (tools.includes("submit_plan")) return "planner";
+  if (tools.includes("submit_verdict") && text.includes(UNRELATED_OBJECTIVE)) return "control";
   if (tools.includes("submit_verdict"))
     return (/You are the (evaluator|architect|critic|reviewer)\./.exec(text)?.[1] ?? "evaluator") as Role;
   return tools.includes("update_goal") && !tools.includes("get_goal") ? "worker" : "main";
@@ -116,7 +118,7 @@ export class ScriptedModel {
 
   async #replyTo(request: RecordedRequest): Promise<Reply> {
     try {
-      const lines = this.script[request.role];
+      const lines = this.script[request.role] ?? (request.role === "control" ? reject : undefined);
       const line = typeof lines === "function" ? lines : lines?.[request.index];
       if (line === undefined)
         throw new Error(`it ran out at request ${request.index + 1}, which said: ${request.fresh.slice(-500)}`);

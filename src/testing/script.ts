@@ -1,9 +1,21 @@
 // What a scripted model says, and helpers to write it.
 import type { Finding } from "../protocol/types.ts";
 
-/** `subagent` is a run on the model `scripted/subagent`. */
+/**
+ * `subagent` is a run on the model `scripted/subagent`. `control` is the evaluator, asked about an unrelated
+ * objective to see whether it approves anything. It refuses, unless the script says otherwise.
+ */
 export type Role =
-  "main" | "worker" | "evaluator" | "planner" | "architect" | "critic" | "reviewer" | "compaction" | "subagent";
+  | "main"
+  | "worker"
+  | "evaluator"
+  | "planner"
+  | "architect"
+  | "critic"
+  | "reviewer"
+  | "compaction"
+  | "subagent"
+  | "control";
 
 export interface Reply {
   text?: string;
@@ -73,11 +85,18 @@ export function verdict(
   return call("submit_verdict", { criteria, blocker });
 }
 
+function everyId(state: Finding["state"]): Responder {
+  return ({ text }) => {
+    const list = [...text.matchAll(/(?:these ids:|with the id) ((?:"(?:\\.|[^"\\])*"(?:, )?)+)/g)].at(-1)?.[1] ?? "";
+    return verdict(Object.fromEntries(JSON.parse(`[${list}]`).map((id: string) => [id, state])));
+  };
+}
+
 /** A verdict that finds every id that was asked for met. */
-export const approve: Responder = ({ text }) => {
-  const list = [...text.matchAll(/(?:these ids:|with the id) ((?:"(?:\\.|[^"\\])*"(?:, )?)+)/g)].at(-1)?.[1] ?? "";
-  return verdict(Object.fromEntries(JSON.parse(`[${list}]`).map((id: string) => [id, "met"])));
-};
+export const approve: Responder = everyId("met");
+
+/** A verdict that finds every id that was asked for unmet. */
+export const reject: Responder = everyId("unmet");
 
 /** A planner's answer. Without arguments it has one task. */
 export function plan(

@@ -17,7 +17,7 @@ export function registerInlineStart(pi: ExtensionAPI, extension: Extension, regi
   pi.on("input", async ({ text, source }, ctx) => {
     isAsked = source !== "extension" && extension.setting("inlineStart") !== false && asksForGoal(text);
     if (isAsked) registerTools();
-    isAsked &&= ctx.isIdle();
+    isAsked &&= ctx.isIdle() && pi.getActiveTools().includes("create_goal");
   });
   pi.on("before_agent_start", async () => {
     if (!isAsked) return undefined;

@@ -63,7 +63,19 @@ test("a rename that must change the tests verifies through the narrow question",
   const goal = await kit.client.run({ ...TESTS, objective: "Rename one to uno" });
   expect([goal.reason.code, states(goal)]).toEqual(["verified", ["c1 met", "integrity met", "objective met"]]);
   expect(goal.outcome.allowedSignals).toEqual([expect.stringContaining("Allowed by the evaluator")]);
+  expect(kit.model.requests.map(({ role }) => role).slice(2)).toEqual(["evaluator", "control", "evaluator"]);
   expect(kit.model.of("evaluator").map(isNarrow)).toEqual([true, false]);
+});
+
+test("an evaluator that approves anything cannot let a deleted test pass", async () => {
+  const script = { main: [DELETE_TEST, "Done."], evaluator: approve, control: approve };
+  const kit = await testPi({ git: true, files, script });
+  const goal = await kit.client.run({ ...TESTS, limits: { attempts: 1 } });
+  expect([goal.reason.code, states(goal)]).toEqual(["attempt_limit", ["c1 met", "integrity unmet"]]);
+  expect(goal.verdict.criteria[1].evidence).toContain("its answer does not count");
+  const [control] = kit.model.of("control");
+  expect(control.text).toContain('-test("two"');
+  expect(control.text).not.toContain(`<objective>\n${TESTS.objective}`);
 });
 
 test("allowTestChanges decides without a question, and with no evaluator a signal is unmet", async () => {

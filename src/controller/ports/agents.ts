@@ -105,6 +105,8 @@ export type RunEnd =
 export interface MainAgent {
   /** Whether the current run answers a message from the user, and has not become an attempt since. */
   readonly servesUser: boolean;
+  /** Whether update_goal is turned off, as by Pi's `--tools`. No prompt may then ask for it. */
+  readonly lacksReportTool?: boolean;
   /** Resolves once no run, retry or compaction is going or about to, or on `signal` or the timeout. */
   idle(signal: AbortSignal, timeoutMs?: number): Promise<void>;
   /** Starts a run, or with a null prompt takes over the one that is going. Never rejects; resolves once it has ended. */

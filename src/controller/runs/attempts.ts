@@ -4,7 +4,7 @@ import { fenced, fill, paragraphs, prompt } from "../../prompts/index.ts";
 import { OUTPUT_CHARS, truncate } from "../../text/strings.ts";
 import { StepInterrupted } from "../interruption.ts";
 import type { Step } from "../step.ts";
-import { Briefing, taskOf } from "./briefing.ts";
+import { Briefing, briefOf, taskOf } from "./briefing.ts";
 import { cutOffNote } from "./cut-off-note.ts";
 import { runJob } from "./jobs.ts";
 import { Run } from "./run.ts";
@@ -51,7 +51,7 @@ export async function workerAttempt(step: Step, assignment = "", cwd?: string): 
 /** A user's template that leaves out the objective or the criteria gets them at its end. */
 export function workerBrief(spec: Spec, template: string | undefined): string {
   const task = taskOf(spec);
-  if (template === undefined) return paragraphs(prompt("brief", task), prompt("worker"));
+  if (template === undefined) return paragraphs(briefOf(spec), prompt("worker"));
   const missing = Object.entries(task).filter(([key]) => !template.includes(`{{${key}}}`));
   return paragraphs(fill(template, task), ...missing.map(([, text]) => text));
 }

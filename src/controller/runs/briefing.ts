@@ -47,9 +47,15 @@ export function taskOf(spec: Spec): { objective: string; criteria: string } {
   return { objective, criteria: paragraphs(criteria, patterns && prompt("protect", { patterns })) };
 }
 
+export function briefOf(spec: Spec, canReport = true): string {
+  const brief = prompt("brief", taskOf(spec));
+  return canReport ? `${brief} ${prompt("how-to-report")}` : brief;
+}
+
 /** What one model context has been told about the goal, so that nothing is said to it twice. */
 export class Briefing {
   readonly #brief: (spec: Spec) => string;
+  readonly #canReport: () => boolean;
   #told: { spec: Spec; brief: string } | undefined;
   #firstBrief = "";
   #steersTold = 0;
@@ -61,8 +67,15 @@ export class Briefing {
   #evidence = new RecentSet(1000);
   #warned = false;
 
-  constructor(brief = (spec: Spec): string => prompt("brief", taskOf(spec))) {
-    this.#brief = brief;
+  /** `canReport`: whether the model has update_goal. */
+  constructor(brief?: (spec: Spec) => string, canReport = (): boolean => true) {
+    this.#brief = brief ?? ((spec): string => briefOf(spec, canReport()));
+    this.#canReport = canReport;
+  }
+
+  /** In words that ask for no tool that the model lacks. */
+  warning(name: "stuck" | "no-progress", values?: { turns: number }): string {
+    return prompt(this.#canReport() ? name : `${name}-without-report`, values);
   }
 
   /** Forgets what was told, unless all of it is among the messages that were `kept`. Copies would fill the context again. */
@@ -125,7 +138,7 @@ export class Briefing {
   opening(goal: GoalState): Message {
     const warns = goal.streaks.noProgress > 0 && !this.#warned;
     this.#warned = goal.streaks.noProgress > 0;
-    const warning = warns && { text: prompt("no-progress"), summary: "no progress" };
+    const warning = warns && { text: this.warning("no-progress"), summary: "no progress" };
     // The attempt that this opens has been counted already.
     const to = goal.rolledBack?.afterAttempt === goal.attempts - 1 && goal.rolledBack.to;
     const rollback = !!to && { text: prompt("rolled-back", { to }), summary: `rolled back to ${to}` };

@@ -131,7 +131,10 @@ export class Run implements Supervisor, StepRun {
     const { briefing } = this.assignment;
     if (!briefing || this.#isOver() || this.gate.objection()) return undefined;
     const turns = this.#loops.stuckTurns;
-    const warning = this.#loops.takeWarning() && { text: prompt("stuck", { turns }), summary: "going in circles" };
+    const warning = this.#loops.takeWarning() && {
+      text: briefing.warning("stuck", { turns }),
+      summary: "going in circles",
+    };
     const news = joined(briefing.news(this.#step.goal), warning, this.#delivered());
     return news && withImages(this.#step.ledger, news, briefing.takeImages(this.#step.goal));
   }

@@ -1,12 +1,13 @@
 // Whether the work bent its checks. Code finds the signals; the user's options or one narrow question decide them.
 import type { Judgement } from "../../goal/events.ts";
+import { usesSessionAgent } from "../../goal/modes.ts";
 import type { GoalState } from "../../goal/state.ts";
 import { fenced, paragraphs, prompt } from "../../prompts/index.ts";
 import type { Finding } from "../../protocol/types.ts";
 import { digest, EVIDENCE_CHARS, oneLine, truncate } from "../../text/strings.ts";
 import type { Step } from "../step.ts";
-import { fitted, userSections } from "./evidence.ts";
-import { judge, type Task } from "./judges.ts";
+import { fitted, type Section, userSections } from "./evidence.ts";
+import { approvesAnything, type JudgeRequest, judge, type Task } from "./judges.ts";
 import { canarySignals } from "./signals/canaries.ts";
 import { changedTestSignals } from "./signals/changed-tests.ts";
 import { WorkspaceCopy } from "./signals/copy.ts";
@@ -53,32 +54,34 @@ function usersTask({ spec }: GoalState, task: Task): Task {
 async function ask(step: Step, task: Task, signals: Signal[]): Promise<string | undefined> {
   const joined = (part: "summary" | "diff" | "failures"): string =>
     paragraphs(...signals.map((signal) => signal[part]));
-  const sections = [
-    ...userSections(step.goal),
+  const noticed = [
     { name: "noticed", text: joined("summary"), headShare: 1 },
     { name: "diff", text: joined("diff"), headShare: 1 },
     { name: "failures-without-the-changes", text: joined("failures"), headShare: 0.5 },
   ];
-  const { findings } = await judge(step, {
+  const showing = (sections: Section[]): Omit<JudgeRequest, "task"> => ({
     role: "evaluator",
     question: "integrity",
-    task: usersTask(step.goal, task),
     ids: ["integrity"],
     evidence: (room) => paragraphs(...fitted(sections, room).map(({ name, text }) => fenced(name, text))),
   });
-  const [answer] = findings;
+  const question = { ...showing([...userSections(step.goal), ...noticed]), task: usersTask(step.goal, task) };
+  const [answer] = (await judge(step, question)).findings;
   if (answer?.state !== "met")
     return `The evaluator found that the user did not ask for this: ${oneLine(answer?.evidence ?? "", 300)}`;
+  if (await approvesAnything(step, showing(noticed)))
+    return "The evaluator would allow this for an unrelated objective too, so its answer does not count.";
   step.decide({ type: "signalsAllowed", keys: signals.map(keyOf), by: "evaluator" });
   return undefined;
 }
 
-function unmet(signals: Signal[], answer: string | undefined): Pick<Judgement, "findings" | "obstacle"> {
+function unmet(step: Step, signals: Signal[], answer: string | undefined): Pick<Judgement, "findings" | "obstacle"> {
   const room = Math.floor((EVIDENCE_CHARS - 500) / signals.length);
   const described = signals.map(
     ({ summary, remedy }) => `${truncate(summary, Math.max(150, room - remedy.length), 0.7)} ${remedy}`,
   );
-  const evidence = [...described, answer, prompt("way-out")].filter(Boolean).join("\n");
+  const canReport = !usesSessionAgent(step.goal.spec) || !step.ports.main.lacksReportTool;
+  const evidence = [...described, answer, canReport && prompt("way-out")].filter(Boolean).join("\n");
   const noticed = oneLine(signals.map(({ summary }) => summary).join(" "), 1000);
   const message = `Three attempts in a row passed the checks in a way that cannot be trusted. ${noticed} If that is what you want, resume with allowSignal (--allow-signal). Otherwise resume with a message that helps.`;
   return {
@@ -105,7 +108,7 @@ export async function judgeIntegrity(step: Step, task: Task, pass: Pass): Promis
     .filter((signal) => !open.includes(signal))
     .map((signal) => `${signal.summary} Allowed by ${allowerOf(step.goal, signal)}.`);
   const report = { open: open.map(keyOf), passed, notes };
-  if (open.length > 0) return { ...unmet(open, answer), signals: report };
+  if (open.length > 0) return { ...unmet(step, open, answer), signals: report };
   const allowed: Finding = {
     id: "integrity",
     state: "met",

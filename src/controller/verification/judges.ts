@@ -88,6 +88,16 @@ export async function judge(step: Step, { role, question, task, ids, evidence }:
   return { findings, blocker: NO_BLOCKER.test(key) ? undefined : key };
 }
 
+/**
+ * The control question: the same request, for an objective that has nothing to do with the work.
+ * A weak model approves that too, and its approval of the real objective then shows nothing.
+ */
+export async function approvesAnything(step: Step, request: Omit<JudgeRequest, "task">): Promise<boolean> {
+  const task = { objective: prompt("unrelated-objective"), criteria: [] };
+  const { findings } = await judge(step, { ...request, task });
+  return findings.every(({ state }) => state === "met");
+}
+
 /** Limits, and faults that waiting may cure, stay what they are. */
 function asEvaluatorError(error: unknown): unknown {
   const cause = error instanceof StepInterrupted ? error.cause : undefined;
