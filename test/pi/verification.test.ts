@@ -107,7 +107,10 @@ describe.each(PIS)("Pi $version", (pi) => {
     });
     kit.model.script.evaluator = hang;
     await client.update({ evaluator: { timeoutSec: 2 } });
-    expect(await stopped()).toEqual({ code: "evaluator_error", message: expect.stringContaining("timed out") });
+    expect(await stopped()).toEqual({
+      code: "evaluator_error",
+      message: expect.stringMatching(/timed out.*higher evaluator.timeoutSec/),
+    });
     kit.model.script.evaluator = () => httpError(401, "Bad key");
     await client.update({ evaluator: {} });
     expect(await stopped()).toEqual({ code: "evaluator_error", message: expect.stringContaining("Bad key") });

@@ -82,7 +82,8 @@ export class Watchdog {
       return { by: "limit", call, message: "It reached a limit of the goal." };
     }
     if (elapsedMs >= this.#timeoutSec * 1000) {
-      return { by: "timeout", call, message: `It timed out, with no answer after ${this.#timeoutSec} seconds.` };
+      const message = `It timed out, with no answer after ${this.#timeoutSec} seconds. A slow model needs a higher evaluator.timeoutSec.`;
+      return { by: "timeout", call, message };
     }
     if (oldest && elapsedMs - oldest.startedAt >= toolMsOf(goal)) {
       return { by: "toolTime", call, message: `A tool call ran for ${toolSec} seconds, which is the limit: ${call}` };

@@ -52,7 +52,9 @@ export async function verify(step: Step, task: Task, options: VerifyOptions = {}
 
 function pending(id: string, by: Finding["by"]): Finding {
   const evidence =
-    by === "check" ? "Not run: it runs once the others have passed." : "Not judged: the evaluator has not been asked.";
+    by === "check"
+      ? "Not run: it runs once the others have passed."
+      : "Not judged: the evaluator has given no verdict.";
   return { id, state: "unknown", by, evidence, pending: true };
 }
 
