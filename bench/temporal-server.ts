@@ -19,6 +19,13 @@ export class DevServer {
   #folder: string | undefined;
   #child: ChildProcess | undefined;
 
+  readonly #args: string[];
+
+  /** `args` go to `temporal server start-dev`. */
+  constructor(...args: string[]) {
+    this.#args = args;
+  }
+
   get address(): string {
     return `127.0.0.1:${this.#port}`;
   }
@@ -28,7 +35,7 @@ export class DevServer {
     this.#folder ??= mkdtempSync(join(tmpdir(), "goalctl-server-"));
     const where = ["--ip", "127.0.0.1", "--port", String(this.#port), "--db-filename", join(this.#folder, "db")];
     const env = { PATH: process.env.PATH, HOME: this.#folder };
-    const child = spawn("temporal", ["server", "start-dev", "--headless", ...where], {
+    const child = spawn("temporal", ["server", "start-dev", "--headless", ...where, ...this.#args], {
       env,
       stdio: ["ignore", "pipe", "ignore"],
     });

@@ -21,6 +21,7 @@ await build({
     testing: "src/testing/index.ts",
     cli: "src/hosts/cli/main.ts",
     temporal: "src/hosts/temporal/index.ts",
+    "temporal-guard": "src/hosts/temporal/guard-program.ts",
   },
   outdir: "dist",
   splitting: true,

@@ -66,6 +66,8 @@ export interface GoalState extends Progress {
   /** The last of them came with no check of its own. */
   isFollowUpUnchecked: boolean;
 
+  /** It was interrupted only to go on on another machine, so the next resume is nobody's decision to try afresh. */
+  isHandedOver?: boolean;
   /** False if a pause ended the creation before the workspace was ready. Resuming then prepares it. */
   isPrepared: boolean;
   /** Whether the worktree's `setup` has succeeded. */

@@ -6,7 +6,7 @@ import { attemptsSpent, turnsSpent } from "./rules.ts";
 import type { Spec } from "./spec.ts";
 import { activeStage, withPipelineStages } from "./stages.ts";
 import { activeMsAt, type GoalState, isAsleep } from "./state.ts";
-import { tasksReopened, tasksResumed, tasksWoken } from "./tasks/control.ts";
+import { tasksHandedOver, tasksReopened, tasksResumed, tasksWoken } from "./tasks/control.ts";
 import { NO_SIGNALS } from "./work.ts";
 
 const NOTHING: RoleUsage = { tokens: 0, costUsd: 0 };
@@ -109,16 +109,15 @@ export function stopped(goal: GoalState, reason: Reason, outcome: Outcome, now: 
   };
 }
 
-export function resumed(goal: GoalState, sessionModel: string, now: number): GoalState {
+export function resumed({ isHandedOver, ...goal }: GoalState, sessionModel: string, now: number): GoalState {
+  const activity = goal.verificationPending ? "verifying" : "working";
+  const active = { sessionModel, reason: null, outcome: null, activity, statusChangedAt: now } as const;
+  if (isHandedOver && goal.reason?.code === "interrupted") return { ...tasksHandedOver(goal), ...active };
   const regrants = goal.reason?.code === "attempt_limit" || goal.reason?.code === "turn_limit";
   const { attempts, turns } = goal.allowanceFrom;
   return {
     ...tasksResumed(goal, goal.reason?.code === "attempt_limit"),
-    sessionModel,
-    reason: null,
-    outcome: null,
-    activity: goal.verificationPending ? "verifying" : "working",
-    statusChangedAt: now,
+    ...active,
     streaks: NO_STREAKS,
     obstacle: null,
     allowanceFrom: {

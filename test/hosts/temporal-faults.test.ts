@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { renameSync } from "node:fs";
 import { approve, bash, hang, verdict, write } from "pi-goalctl/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -80,6 +81,7 @@ describe.skipIf(lacksTemporal)("goals on Temporal, when things fail", { timeout:
     await atLast(() => expect(running.out.stdout).toContain('"tokens":60000'));
     first.child.kill("SIGKILL");
     expect(kit.onRemote("for-each-ref")).toBe(state);
+    await kit.leavesNothing();
     await kit.worker();
 
     const { code, stdout } = await running.done;
@@ -128,6 +130,38 @@ describe.skipIf(lacksTemporal)("goals on Temporal, when things fail", { timeout:
     expect(kit.onRemote("for-each-ref")).toBe(state);
     expect(goal.outcome.changedFiles).toEqual(["done"]);
     expect(kit.space.model.of("worker")).toHaveLength(3);
+  });
+
+  test("when only a worker's own process freezes, its goal is held, and then ended with its jobs", async () => {
+    const replies = [latch(), latch()];
+    const script = [
+      bash("setsid sleep 600 >/dev/null 2>&1 &"),
+      ...replies.map((until) => ({ ...bash("true"), until })),
+    ];
+    const kit = await cluster(server, { script: { worker: [...script, ...FINISH], evaluator: approve } });
+    const { model } = kit.space;
+    const { child } = await kit.worker();
+    const running = kit.run("Make the file", ...CHECK, "--heartbeat", "15", "--json");
+    await model.request("worker", 2);
+    const isHeld = ({ pid }) =>
+      pid !== child.pid && /^T/.test(String(spawnSync("ps", ["-o", "state=", "-p", pid]).stdout));
+    const freeze = () => {
+      child.kill("SIGSTOP");
+      return atLast(() => expect(treeOf(child.pid).some(isHeld)).toBe(true));
+    };
+
+    await freeze();
+    replies[0].open();
+    child.kill("SIGCONT");
+    await model.request("worker", 3);
+    await freeze();
+    replies[1].open();
+    await atLast(() => expect(kit.processes()).toEqual([]));
+    expect(model.of("worker")).toHaveLength(3);
+    await kit.worker();
+    await running.done;
+    child.kill("SIGCONT");
+    await completesOnce(kit, running);
   });
 
   test("a goal outlasts a worker's shutdown, a restart of the server, and a remote that is away", async () => {

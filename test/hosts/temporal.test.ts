@@ -54,13 +54,18 @@ describe.skipIf(lacksTemporal)("goals on Temporal", { timeout: SLOW }, () => {
     expect(await kit.ok("list", ...on)).toMatch(/complete +2 .*Make the file/);
     expect(await kit.ok("diff", ...on)).toMatch(/^diff --git a\/done b\/done/);
     expect(await kit.refused("steer", "More", ...on)).toMatch(/is complete/);
-    expect(await kit.json("accept", goal.id.slice(0, 8), ...on)).toMatchObject({ commit: expect.any(String) });
+    const accepted = await kit.json("accept", goal.id.slice(0, 8), ...on);
+    expect(await kit.json("accept", ...on)).toEqual(accepted);
+    expect(accepted.commit).toBe(space.git("rev-parse", "HEAD"));
+    expect(await kit.status(goal.id)).toMatchObject({ status: "complete", outcome: { accepted: true } });
     expect(space.git("show", "--format=", "--name-only")).toBe("done");
     expect(space.git("status", "--porcelain")).toBe(before);
     expect(kit.refs()).toEqual([`refs/heads/${goal.workspace.branch}`]);
     expect(space.git("for-each-ref", "refs/goalctl")).toBe("");
     expect((await kit.json("list", "--all")).goals).toEqual([]);
     expect((await kit.json("list", ...on)).goals).toEqual([]);
+    space.git("reset", "--quiet", "HEAD^");
+    expect(await kit.refused("accept", ...on)).toContain(`accepted as commit ${accepted.commit}`);
     await kit.leavesNothing();
   });
 

@@ -14,8 +14,8 @@ export const SLOW = 240_000;
 export const atLast = (check) => vi.waitFor(check, { timeout: 120_000, interval: 100 });
 
 /** One server for the file. Each test has a task queue of its own. */
-export function useServer() {
-  const server = new DevServer();
+export function useServer(...args) {
+  const server = new DevServer(...args);
   beforeAll(() => (lacksTemporal ? undefined : server.start()), SLOW);
   afterAll(() => server.remove());
   return server;
@@ -37,6 +37,9 @@ export async function cluster(server, options) {
   onTestFinished(() => connection.close());
   const clones = join(space.home, ".pi/goalctl/temporal");
   const onRemote = (...args) => space.git("--git-dir", remote, ...args);
+  /** Those of the workers' goals, each as its clone. */
+  const processes = () =>
+    [...systemTable.variable("PI_GOALCTL_HOME").values()].filter((home) => home.startsWith(clones));
   const run = (...args) => launch(space, [...kit.command, "run", ...args, ...on, "--task-queue", queue]);
 
   return {
@@ -46,6 +49,7 @@ export async function cluster(server, options) {
     on,
     onRemote,
     run,
+    processes,
     temporal: new Client({ connection }),
     refs: () => onRemote("for-each-ref", "--format=%(refname)").split("\n").filter(Boolean),
     /** Resolves with the goal's id. */
@@ -61,9 +65,7 @@ export async function cluster(server, options) {
     leavesNothing: () =>
       atLast(() => {
         expect(existsSync(clones) ? readdirSync(clones) : []).toEqual([]);
-        expect([...systemTable.variable("PI_GOALCTL_HOME").values()].filter((home) => home.startsWith(clones))).toEqual(
-          [],
-        );
+        expect(processes()).toEqual([]);
       }),
   };
 }

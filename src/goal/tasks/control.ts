@@ -9,13 +9,20 @@ function withEachWork(goal: GoalState, change: (work: TaskWork, id: string) => T
   return begunTasks(goal).reduce((next, [id, work]) => withWork(next, id, change(work, id)), goal);
 }
 
+function awake(work: TaskWork): TaskWork {
+  return { ...work, activity: work.verificationPending ? "verifying" : "working", waitingFor: null };
+}
+
+/** Their setbacks still count, and those that were set aside stay so. */
+export function tasksHandedOver(goal: GoalState): GoalState {
+  return withEachWork(goal, awake);
+}
+
 /** Tasks that were set aside are tried again with a new share, and so is a last verification that had used its own. */
 export function tasksResumed(goal: GoalState, wasOutOfAttempts: boolean): GoalState {
   const blocked = tasksThatAre(goal, "blocked").map(({ id }) => id);
   const fresh = withEachWork(goal, (work, id) => ({
-    ...work,
-    activity: work.verificationPending ? "verifying" : "working",
-    waitingFor: null,
+    ...awake(work),
     streaks: NO_STREAKS,
     obstacle: null,
     used: blocked.includes(id) || (id === CLOSING && wasOutOfAttempts) ? NEW_SHARE : work.used,
@@ -24,9 +31,7 @@ export function tasksResumed(goal: GoalState, wasOutOfAttempts: boolean): GoalSt
 }
 
 export function tasksWoken(goal: GoalState): GoalState {
-  return withEachWork(goal, (work) =>
-    isAsleep(work) ? { ...work, activity: work.verificationPending ? "verifying" : "working", waitingFor: null } : work,
-  );
+  return withEachWork(goal, (work) => (isAsleep(work) ? awake(work) : work));
 }
 
 /** A task whose signal the user has allowed needs no further attempt. */

@@ -1,29 +1,24 @@
 // A worker's throwaway folder for one shift: a clone as the user's checkout stood, and Pi's session.
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Place } from "../../controller/ports/workspace.ts";
 import type { GoalState } from "../../goal/state.ts";
 import { goalctlHome } from "../../os/paths.ts";
-import { startTimeOf, sweep, TAG } from "../../os/processes.ts";
+import { startTimeOf, TAG } from "../../os/processes.ts";
 import { goalFolder } from "../../store/rows.ts";
 import { runGit, succeeds } from "../../workspace/git/run.ts";
 import type { GoalOrder } from "./contract.ts";
+import { removeClone } from "./leftovers.ts";
 
 const clonesFolder = (): string => join(goalctlHome(), "temporal");
 
-/** The folder's name is also the tag of every process that works in it. */
-async function remove(root: string): Promise<void> {
-  sweep(basename(root));
-  await rm(root, { recursive: true, force: true, maxRetries: 5 });
-}
-
-/** Removes what workers that were killed have left on this machine. */
+/** Removes what workers have left on this machine, when their guards died with them. */
 export async function removeOrphans(): Promise<void> {
   for (const name of existsSync(clonesFolder()) ? readdirSync(clonesFolder()) : []) {
     const [, pid, startTime] = name.split("_");
-    if (startTimeOf(Number(pid)) !== decodeURIComponent(startTime ?? "")) await remove(join(clonesFolder(), name));
+    if (startTimeOf(Number(pid)) === decodeURIComponent(startTime ?? "")) continue;
+    await removeClone(join(realpathSync(clonesFolder()), name));
   }
 }
 
@@ -32,28 +27,28 @@ export class Clone {
   /** The folder that Pi starts in. */
   readonly checkout: Place;
   readonly sessionFile: string;
-  readonly #root: string;
+  readonly root: string;
   readonly #order: GoalOrder;
 
   constructor(order: GoalOrder, signal: AbortSignal) {
     const name = [randomUUID().slice(0, 8), process.pid, encodeURIComponent(startTimeOf(process.pid) ?? "")].join("_");
     mkdirSync(join(clonesFolder(), name, "project"), { recursive: true, mode: 0o700 });
-    this.#root = realpathSync(join(clonesFolder(), name));
+    this.root = realpathSync(join(clonesFolder(), name));
     this.#order = order;
-    this.top = { cwd: join(this.#root, "project"), signal };
+    this.top = { cwd: join(this.root, "project"), signal };
     this.checkout = { cwd: join(this.top.cwd, join("/", order.folder ?? "")).replace(/\/$/, ""), signal };
-    this.sessionFile = join(this.#root, "session.jsonl");
+    this.sessionFile = join(this.root, "session.jsonl");
   }
 
   /** The goal's commands get the worker's environment, without its way into Temporal. */
   get env(): NodeJS.ProcessEnv {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("TEMPORAL_"));
-    const tags = [process.env[TAG], basename(this.#root)].filter(Boolean).join();
-    return { ...Object.fromEntries(inherited), PI_GOALCTL_HOME: this.#root, [TAG]: tags };
+    const tags = [process.env[TAG], basename(this.root)].filter(Boolean).join();
+    return { ...Object.fromEntries(inherited), PI_GOALCTL_HOME: this.root, [TAG]: tags };
   }
 
   privateFolderOf({ createdAt, key }: GoalState): string {
-    return join(this.#root, "goals", basename(goalFolder(createdAt, key)));
+    return join(this.root, "goals", basename(goalFolder(createdAt, key)));
   }
 
   async init(): Promise<void> {
@@ -74,13 +69,5 @@ export class Clone {
     if (!author && (await succeeds(top, ["var", "GIT_COMMITTER_IDENT"]))) return;
     await runGit(top, ["config", "--", "user.name", author?.name ?? "goalctl"]);
     await runGit(top, ["config", "--", "user.email", author?.email ?? "goalctl@localhost"]);
-  }
-
-  endProcesses(): void {
-    sweep(basename(this.#root));
-  }
-
-  remove(): Promise<void> {
-    return remove(this.#root);
   }
 }

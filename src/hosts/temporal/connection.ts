@@ -15,6 +15,9 @@ export async function connectTo<C>(
   try {
     return { connection: await connect({ ...connectionOptions, address }), namespace, address };
   } catch (error) {
-    throw new Error(`The Temporal server at ${address} could not be reached: ${oneLine(messageOf(error), 300)}`);
+    // An API key turns TLS on, which a local server does not speak.
+    const how = connectionOptions.tls ? " over TLS" : "";
+    const cause = messageOf((error instanceof Error && error.cause) || error);
+    throw new Error(`The Temporal server at ${address} could not be reached${how}: ${oneLine(cause, 300)}`);
   }
 }

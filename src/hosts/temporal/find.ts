@@ -5,6 +5,7 @@ import { describeRows } from "../../text/describe-work.ts";
 import { UsageError } from "../../text/options.ts";
 import { tryGit } from "../../workspace/git/run.ts";
 import { Mirror } from "./mirror.ts";
+import { type Receipt, receiptsIn } from "./receipts.ts";
 import { Remote, startRef } from "./remote.ts";
 import { urlsOf } from "./send.ts";
 import { rowOf, type Server, type Standing } from "./server.ts";
@@ -39,15 +40,25 @@ function theOnly(goals: Standing[]): Standing | undefined {
   throw new UsageError(`Several goals fit. Give the id of one:\n${describeRows(goals.map(rowOf))}`);
 }
 
-/** Without an id, a command that only reads takes the project's newest goal, and one that changes takes its only one. */
+/**
+ * Without an id, a command that only reads takes the project's newest goal, and one that changes takes its only one.
+ * If it has none, they take the one that was accepted last.
+ */
 export async function findGoal(
   server: Server,
   words: string[],
   { cwd, takesMessage, changes }: { cwd: string; takesMessage: boolean; changes: boolean },
 ): Promise<{ mirror: Mirror; rest: string[] }> {
-  const [goals, remotes] = await Promise.all([server.goals(), remotesOf(cwd)]);
-  const mirrorOf = (goal: Standing): Mirror =>
-    new Mirror(server, goal, remotes.get(goal.notice.remote) ?? goal.notice.remote);
+  const [goals, remotes, receipts] = await Promise.all([server.goals(), remotesOf(cwd), receiptsIn(cwd)]);
+  const mirrorOf = (goal: Standing): Mirror => {
+    const mirror = new Mirror(server, goal, remotes.get(goal.notice.remote) ?? goal.notice.remote);
+    mirror.receipt = receipts.find(({ workflowId }) => workflowId === goal.workflowId);
+    return mirror;
+  };
+  const unlisted = async (workflowId: string | undefined): Promise<Standing | undefined> => {
+    const goal = workflowId ? await server.standing(workflowId).catch(() => undefined) : undefined;
+    return goal?.notice ? goal : undefined;
+  };
   const [head = "", ...rest] = words;
   if (!takesMessage && rest.length > 0) throw new UsageError("Give at most one goal's id.");
   const isNamed = ({ notice, workflowId }: Standing): boolean => notice.id.startsWith(head) || workflowId === head;
@@ -55,13 +66,15 @@ export async function findGoal(
   if (named) return { mirror: mirrorOf(named), rest };
   if (head && (!takesMessage || LOOKS_LIKE_ID.test(head))) {
     // The server's list lags behind its workflows, and leaves out those that were cleared or refused.
-    const unlisted = await server.standing(head).catch(() => undefined);
-    if (unlisted?.notice) return { mirror: mirrorOf(unlisted), rest };
+    const fits = ({ result }: Receipt): boolean => head.length >= SHORTEST_ID && result.goal.id.startsWith(head);
+    const goal = await unlisted(receipts.find(fits)?.workflowId ?? head);
+    if (goal) return { mirror: mirrorOf(goal), rest };
     throw new GoalError("not_found", `The Temporal server has no goal ${JSON.stringify(head)}.`);
   }
   const own = await goalsOfProject(goals, cwd, remotes);
   const unfinished = own.filter(({ status }) => status === "RUNNING");
-  const goal = changes ? theOnly(takesMessage && unfinished.length > 0 ? unfinished : own) : own[0];
+  const chosen = changes ? theOnly(takesMessage && unfinished.length > 0 ? unfinished : own) : own[0];
+  const goal = chosen ?? (await unlisted(receipts[0]?.workflowId));
   if (goal) return { mirror: mirrorOf(goal), rest: words };
   throw new GoalError("no_goal", `The Temporal server has no goal of the project in ${cwd}.`);
 }

@@ -11,6 +11,7 @@ import type { Journal } from "../../store/journal.ts";
 import { runGit } from "../../workspace/git/run.ts";
 import { type GoalOrder, inWorktree } from "./contract.ts";
 import { journalIn, type Parcel } from "./parcel.ts";
+import type { Receipt } from "./receipts.ts";
 import { Remote, stateRef } from "./remote.ts";
 import type { Server, Standing } from "./server.ts";
 import { resultBranchOf, seenFromAfar } from "./views.ts";
@@ -24,6 +25,8 @@ export function queuedGoal(id: string, { spec, model = "" }: Pick<GoalOrder, "sp
 export class Mirror {
   standing: Standing;
   parcel: Parcel | undefined;
+  /** Set if the goal has been accepted into this clone. */
+  receipt: Receipt | undefined;
   /** For this process's own files. */
   readonly folder = mkdtempSync(join(tmpdir(), "goalctl-temporal-"));
   readonly server: Server;
@@ -60,9 +63,10 @@ export class Mirror {
     this.standing = standing;
   }
 
-  /** The goal is null once it has been accepted or cleared. */
+  /** The goal is null once it has been cleared, or accepted elsewhere. */
   get(): GetResult {
     const journal = this.#journal;
+    if (!journal && this.receipt) return { goal: this.receipt.result.goal, seq: this.receipt.result.seq };
     if (!journal?.state.goal) return { goal: this.#queued, seq: journal?.seq ?? 0 };
     const goal = this.#shown(viewOf(journal.state.goal, Date.now()));
     const live = this.standing.beat.progress?.usage;

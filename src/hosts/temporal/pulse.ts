@@ -2,7 +2,7 @@
 import type { Context } from "@temporalio/activity";
 import { WorkflowNotFoundError } from "@temporalio/common";
 import { Condition } from "../../async/condition.ts";
-import type { Beat, GoalCommand, Notice } from "./contract.ts";
+import { type Beat, type GoalCommand, HEARTBEAT_SEC, type Notice } from "./contract.ts";
 
 const LONGEST_TICK_MS = 2000;
 const TICKS_IN_A_TIMEOUT = 5;
@@ -12,6 +12,9 @@ export class Pulse {
   /** Starts as the last worker left it, so that a worker which dies at once loses nothing of it. */
   beat: Beat;
   readonly changes = new Condition();
+  readonly timeoutMs: number;
+  /** Called each time that the server says that the goal is still this worker's. */
+  onConfirmed = (): void => {};
   readonly #context: Context;
   readonly #lost = new AbortController();
   readonly #timer: NodeJS.Timeout;
@@ -21,7 +24,8 @@ export class Pulse {
   constructor(context: Context) {
     this.#context = context;
     this.beat = context.info.heartbeatDetails ?? {};
-    const timeoutMs = context.info.heartbeatTimeoutMs ?? Infinity;
+    const timeoutMs = context.info.heartbeatTimeoutMs || HEARTBEAT_SEC * 1000;
+    this.timeoutMs = timeoutMs;
     const tick = (): void => {
       // This machine was frozen, or cut off, for so long that the server has given the goal to another.
       if (Date.now() - this.#confirmedAt > timeoutMs) this.#lose("This worker was out of touch with the server.");
@@ -52,6 +56,7 @@ export class Pulse {
       const pending = raw.pendingActivities?.find(({ activityId }) => activityId === info.activityId);
       if (status.name !== "RUNNING" || pending?.attempt !== info.attempt) return this.#lose("The goal has moved on.");
       this.#confirmedAt = askedAt;
+      this.onConfirmed();
       this.inbox = (memo?.goal as Notice | undefined)?.inbox ?? [];
       this.changes.notify();
     } catch (error) {

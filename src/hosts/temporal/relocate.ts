@@ -93,7 +93,7 @@ export async function relocate(
   const wasWorking = !goal.reason || goal.reason.code === "interrupted";
   if (wasWorking) {
     const reason = spentBudget(goal, Date.now()) ?? because(isPaused ? "requested" : "interrupted");
-    goal = { ...stoppedFor(goal, reason), reason };
+    goal = { ...stoppedFor(goal, reason), reason, isHandedOver: reason.code === "interrupted" };
   }
   // Outside the snapshots, a resume takes what was written after the stop for the user's: here, the whole worktree.
   goal = { ...goal, statusChangedAt: Date.now() + 1 };

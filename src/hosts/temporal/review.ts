@@ -22,7 +22,12 @@ export async function review<M extends MethodName>(
   params: Params<M>,
 ): Promise<Result<M>> {
   const { parcel, standing } = mirror;
-  if (!parcel) throw new GoalError("unavailable", "No worker has begun the goal yet.");
+  if (!parcel) {
+    const why = mirror.receipt
+      ? "The goal has been accepted, so its snapshots are gone. Its work is in your checkout."
+      : "No worker has begun the goal yet.";
+    throw new GoalError("unavailable", why);
+  }
   const { ok, stdout } = await tryGit(uncancellable(cwd), ["rev-parse", "--show-toplevel"]);
   if (!ok) throw new GoalError("unavailable", `Run this in a clone of ${standing.notice.remote}.`);
   const top = uncancellable(stdout.replace(/\n$/, ""));

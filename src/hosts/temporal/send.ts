@@ -62,6 +62,12 @@ async function sortUntracked(place: Place, include: string[]): Promise<{ sent: s
   return { sent: [...sent], leftOut: (await untracked(":/")).filter((path) => !sent.has(path)) };
 }
 
+/** A worker clones a submodule from its own remote, so only its commit travels. */
+async function editedSubmodules(place: Place): Promise<string[]> {
+  const status = await listed(place, ["status", "--porcelain=v2", "--untracked-files=normal", "--no-renames"]);
+  return (status ?? []).flatMap((line) => /^1 .. S.(?:M.|.U)(?: \S+){5} (.*)$/s.exec(line)?.[1] ?? []);
+}
+
 /** The tracked files as they are on disk, and `untracked`. The user's index stays as it is. */
 function treeWith(place: Place, untracked: string[]): Promise<string> {
   return inTemporaryFolder(async (folder) => {
@@ -83,12 +89,13 @@ function treeWith(place: Place, untracked: string[]): Promise<string> {
 export async function startingSnapshot(
   place: Place,
   { include, base }: { include: string[]; base: string | undefined },
-): Promise<{ commit: string; leftOut: string[] }> {
+): Promise<{ commit: string; leftOut: string[]; submodules: string[] }> {
   if (base !== undefined && include.length > 0) throw new UsageError("--include does not go with --base.");
   const head = await ask(place, "rev-parse", "--quiet", "--verify", "--end-of-options", `${base ?? "HEAD"}^{commit}`);
   if (!head)
     throw new UsageError(base ? `${JSON.stringify(base)} is not a revision.` : "The repository has no commit.");
   const { sent, leftOut } = base === undefined ? await sortUntracked(place, include) : { sent: [], leftOut: [] };
   const tree = base === undefined ? await treeWith(place, sent) : `${head}^{tree}`;
-  return { commit: await carrierOf(place, tree, "A goal's start", head), leftOut };
+  const submodules = base === undefined ? await editedSubmodules(place) : [];
+  return { commit: await carrierOf(place, tree, "A goal's start", head), leftOut, submodules };
 }

@@ -77,11 +77,16 @@ export class Server {
     this.#client = client;
   }
 
-  static async connect(address: string): Promise<Server> {
+  static async connect(address: string | undefined): Promise<Server> {
     const { connection, namespace } = await connectTo(address, (to) =>
       Connection.connect({ ...to, connectTimeout: CONNECT_MS }),
     );
     return new Server(new Client({ connection, namespace }));
+  }
+
+  async assertNamespace(): Promise<void> {
+    const { workflowService, options } = this.#client;
+    await this.#soon(() => workflowService.describeNamespace({ namespace: options.namespace }));
   }
 
   async start(order: GoalOrder & { id: string }, taskQueue: string): Promise<void> {

@@ -8,7 +8,9 @@ import { GoalError, messageOf } from "../../protocol/errors.ts";
 import { programOf } from "../launch.ts";
 import { Clone } from "./clone.ts";
 import { type GoalCommand, inWorktree, REFUSED, type Shift, type ShiftEnd } from "./contract.ts";
+import { Guard } from "./guard.ts";
 import { Keeper, type Saved, Superseded } from "./keeper.ts";
+import { endProcessesIn, removeClone } from "./leftovers.ts";
 import { journalIn } from "./parcel.ts";
 import { Pulse } from "./pulse.ts";
 import { relocate } from "./relocate.ts";
@@ -25,7 +27,9 @@ export interface WorkerOptions {
 }
 
 const LONG_WAIT_SEC = 300;
-const SAVE_EVERY_MS = 1000;
+const LOOK_MS = 1000;
+/** Changes come in bursts, and each is pushed once it is over, or has lasted this long. */
+const LONGEST_BURST_MS = 3000;
 
 export class ShiftWork {
   readonly #shift: Shift;
@@ -34,6 +38,7 @@ export class ShiftWork {
   readonly #pulse: Pulse;
   readonly #clone: Clone;
   readonly #keeper: Keeper;
+  readonly #guard: Guard;
   #pi: GoalClient | undefined;
   #hasStopped = false;
 
@@ -44,8 +49,10 @@ export class ShiftWork {
     this.#pulse = new Pulse(context);
     this.#clone = new Clone(shift.order, this.#pulse.lost);
     this.#keeper = new Keeper(shift, context.info.attempt, this.#clone);
+    this.#guard = new Guard(this.#clone.root, this.#pulse.timeoutMs);
+    this.#pulse.onConfirmed = () => this.#guard.reassure();
     // What it spent from here on would be counted nowhere.
-    this.#pulse.lost.addEventListener("abort", () => this.#clone.endProcesses());
+    this.#pulse.lost.addEventListener("abort", () => endProcessesIn(this.#clone.root));
   }
 
   async run(): Promise<ShiftEnd> {
@@ -55,8 +62,10 @@ export class ShiftWork {
       throw this.#pulse.lost.reason ?? error;
     } finally {
       await this.#pi?.close();
-      await this.#clone.remove();
-      this.#pulse.stop();
+      await removeClone(this.#clone.root).finally(() => {
+        this.#pulse.stop();
+        this.#guard.close();
+      });
     }
   }
 
@@ -91,6 +100,9 @@ export class ShiftWork {
       detached: true,
     });
     this.#pi = client;
+    this.#guard.watch(client.pid);
+    // A Pi that is held could not take its last snapshot.
+    this.#context.cancelled.catch(() => this.#guard.watch(undefined));
     client.on("goal/progress", (progress) => this.#pulse.note({ progress: withoutModelText(progress) }));
     client.on("goal/updated", ({ goal }) => {
       this.#hasStopped = goal?.status !== "active";
@@ -158,23 +170,27 @@ export class ShiftWork {
     const pulse = this.#pulse;
     const cancelled = this.#context.cancellationSignal;
     let savedSeq: number | undefined;
+    let [lastSeq, unsavedSince] = [0, Date.now()];
     while (!cancelled.aborted) {
       pulse.lost.throwIfAborted();
-      if (await this.#obey(pi)) savedSeq = undefined;
+      if (await this.#obey(pi)) [savedSeq, unsavedSince] = [undefined, 0];
       this.#hasStopped = false;
-      if ((await pi.get()).seq !== savedSeq) {
+      const { goal, seq } = await pi.get();
+      if (seq === savedSeq) unsavedSince = Date.now();
+      else if (goal?.reason || seq === lastSeq || Date.now() - unsavedSince > LONGEST_BURST_MS) {
         try {
           savedSeq = undefined;
           const saved = await this.#saveMeanwhile(pi);
           if (saved && (saved.goal.reason || this.#wakeTimeOf(saved.goal))) return this.#endWith(saved.goal);
-          savedSeq = saved?.seq;
+          if (saved) [savedSeq, unsavedSince] = [saved.seq, Date.now()];
         } catch (error) {
           if (error instanceof Superseded) throw error;
           pulse.note({ trouble: messageOf(error) });
         }
       }
+      lastSeq = seq;
       const hasNews = (): boolean => this.#hasStopped || this.#commands().length > 0 || cancelled.aborted;
-      await pulse.changes.until(hasNews, SAVE_EVERY_MS);
+      await pulse.changes.until(hasNews, LOOK_MS);
     }
     // Pi takes a last snapshot as it ends, so a worker that is shut down hands on even half an attempt.
     await pi.close();

@@ -51,7 +51,7 @@ export async function submit(server: Server, words: string[], options: SubmitOpt
     throw new UsageError(
       `--temporal needs a git repository with the remote ${JSON.stringify(name)}. Add it, or name another with --remote.`,
     );
-  const { commit, leftOut } = await startingSnapshot(place, { include, base });
+  const { commit, leftOut, submodules } = await startingSnapshot(place, { include, base });
 
   const id = randomUUID();
   const remote = new Remote(place, urls.own);
@@ -69,6 +69,10 @@ export async function submit(server: Server, words: string[], options: SubmitOpt
   if (leftOut.length > 0)
     console.error(
       `goalctl: untracked files that were not sent (${leftOut.length}; see --include): ${oneLine(leftOut.join(", "), 1000)}`,
+    );
+  if (submodules.length > 0)
+    console.error(
+      `goalctl: uncommitted work was not sent from these submodules: ${oneLine(submodules.join(", "), 1000)}`,
     );
   return new Mirror(server, await server.standing(id), urls.own);
 }

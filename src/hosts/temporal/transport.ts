@@ -19,6 +19,7 @@ import { createEndpoint, notificationText } from "../../rpc/endpoint.ts";
 import { stripControls } from "../../text/strings.ts";
 import type { GoalCommand } from "./contract.ts";
 import type { Mirror } from "./mirror.ts";
+import { acceptedAgain, keepReceipt } from "./receipts.ts";
 import { review } from "./review.ts";
 
 const LOOK_MS = 500;
@@ -127,12 +128,21 @@ class Link {
 
   async #accept(params: AcceptParams): Promise<AcceptResult> {
     const mirror = this.#mirror;
-    if (params.unverified && mirror.get().goal?.status === "active")
+    const { receipt, parcel } = mirror;
+    const result = receipt && !parcel ? await acceptedAgain(this.#cwd, receipt) : await this.#bring(params);
+    await mirror.forget("The goal was accepted.");
+    return result;
+  }
+
+  async #bring(params: AcceptParams): Promise<AcceptResult> {
+    const mirror = this.#mirror;
+    if (params.unverified && mirror.parcel && mirror.get().goal?.status === "active")
       await this.#command({ id: randomUUID(), method: "goal/pause", params: {} });
     const { workspace } = mirror.get().goal ?? {};
-    const result = await review(mirror, this.#cwd, "goal/accept", params);
-    await mirror.forget("The goal was accepted.");
-    return { ...result, goal: { ...result.goal, ...(workspace && { workspace }) } };
+    const brought = await review(mirror, this.#cwd, "goal/accept", params);
+    const result = { ...brought, goal: { ...brought.goal, ...(workspace && { workspace }) } };
+    await keepReceipt(this.#cwd, { workflowId: mirror.standing.workflowId, result });
+    return result;
   }
 }
 

@@ -13,6 +13,7 @@ import { createActivities } from "./activities.ts";
 import { removeOrphans } from "./clone.ts";
 import { connectTo } from "./connection.ts";
 import { TASK_QUEUE } from "./contract.ts";
+import { Server } from "./server.ts";
 import type { WorkerOptions } from "./shift.ts";
 
 interface ServeOptions extends WorkerOptions {
@@ -50,9 +51,16 @@ async function assertPiStarts({ pi, model, piArgs = [] }: WorkerOptions): Promis
   await client.close();
 }
 
+/** Temporal's worker waits half a minute for a silent server, and never exits if its namespace is missing. */
+async function assertServerAnswers(address: string | undefined): Promise<void> {
+  const server = await Server.connect(address);
+  await server.assertNamespace().finally(() => server.close());
+}
+
 export async function serveGoals(options: ServeOptions): Promise<void> {
   const { slots, taskQueue = TASK_QUEUE, longWait } = options;
   if (slots < 1) throw new UsageError("--slots must be at least 1.");
+  await assertServerAnswers(options.address);
   Runtime.install({ logger: new DefaultLogger("WARN"), shutdownSignals: ["SIGINT", "SIGTERM", "SIGHUP"] });
   const { connection, namespace, address } = await connectTo(options.address, (to) => NativeConnection.connect(to));
   try {
