@@ -2,12 +2,14 @@
 import { randomUUID } from "node:crypto";
 import { Ledger } from "../src/controller/ledger.ts";
 import type { Ports } from "../src/controller/ports/index.ts";
+import { advanced, treesNoted } from "../src/controller/work/trees.ts";
 import { WorkerRegistry } from "../src/controller/worker-registry.ts";
 import { folderOfSession } from "../src/os/paths.ts";
 import { diskFolder } from "../src/store/folder.ts";
 import { Journal } from "../src/store/journal.ts";
 
-export function addHistory(sessionFile: string, { attempts = 0, workers = 0 }): void {
+/** `trees` has the snapshot of each attempt. */
+export function addHistory(sessionFile: string, { attempts = 0, workers = 0, trees = [] as string[] }): void {
   const store = new Journal(diskFolder(folderOfSession(sessionFile)), () => "0123abcd");
   const ledger = new Ledger(store);
   ledger.reload();
@@ -18,6 +20,8 @@ export function addHistory(sessionFile: string, { attempts = 0, workers = 0 }): 
       ledger.commit([{ type: "turnsBegan", count: 1 }]);
       ledger.commit([{ type: "spent", role: "main", usage: { tokens: 110, costUsd: 0.00012 } }]);
     }
+    const tree = trees[attempt];
+    if (tree && ledger.goal?.trees) ledger.commit([treesNoted(advanced(ledger.goal.trees, tree))]);
     ledger.commit([{ type: "attemptEnded", madeProgress: true, isHeld: false }]);
     const evidence = `Exit 1.\n1 failed in ${attempt} ms`;
     ledger.commit([{ type: "judged", judgement: { findings: [{ id: "c1", state: "unmet", by: "check", evidence }] } }]);

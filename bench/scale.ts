@@ -3,101 +3,14 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { attach, type GoalSpec } from "../clients/typescript/index.ts";
 import { approve, hang, type Workspace, type WorkspaceOptions, write } from "../src/testing/index.ts";
-import { addHistory } from "./history.ts";
+import { backlog, CONTROL, criteria, type Feature, manyFiles, times, WORK } from "./features.ts";
 import { forAttempts, goalPi, inTurns, inWorkspace, row, table, timed } from "./measure.ts";
-import { GOAL_ID, mcp, WAYS, type Way } from "./ways.ts";
-
-interface Feature {
-  name: string;
-  sizes: number[];
-  workspace?(size: number): WorkspaceOptions;
-  history?(size: number): Parameters<typeof addHistory>[1];
-  /** `round` differs between calls, so that each is a real change. */
-  use(way: Way, size: number, round: number): Promise<unknown> | undefined;
-}
-
-const times = <T>(count: number, make: (index: number) => T): T[] =>
-  Array.from({ length: count }, (_, index) => make(index));
-const prose = (size: number, round: number): string =>
-  `${round} Port the "importer", 目标.\n`.repeat(size / 20).slice(0, size);
-const criteria = (size: number, round = 0): GoalSpec["criteria"] =>
-  times(size, (index) => ({ text: `Criterion ${index} of round ${round}`, check: "true" }));
-const manyFiles = (size: number): WorkspaceOptions => ({
-  git: true,
-  files: Object.fromEntries(times(size, (index) => [`test/${index % 250}/${index}.txt`, `${index}`.repeat(200)])),
-});
-const backlog = (size: number): WorkspaceOptions => {
-  const userStories = times(size, (index) => ({
-    id: `US-${index}`,
-    title: `Story ${index}`,
-    acceptanceCriteria: ["It works"],
-    passes: false,
-  }));
-  return { git: true, files: { "prd.json": JSON.stringify({ branchName: "work", userStories }, null, 2) } };
-};
-const create = (way: Way, spec: Partial<GoalSpec>): Promise<unknown> | undefined =>
-  way.call("goal/create", { objective: "Measure", start: false, replace: true, ...spec });
-
-async function replayAll(way: Way, first: Promise<{ more?: boolean }>): Promise<void> {
-  for (let after = 500, page = await first; page.more; after += 500)
-    page = (await way.call("goal/events", { after })) ?? {};
-}
-
-const FEATURES: Feature[] = [
-  {
-    name: "update and get, characters",
-    sizes: [100, 10_000, 100_000],
-    use: (way, size, round) =>
-      way.call("goal/update", { objective: prose(size, round) })?.then(() => way.call("goal/get", {})),
-  },
-  {
-    name: "update, criteria",
-    sizes: [2, 20, 200],
-    use: (way, size, round) => way.call("goal/update", { criteria: criteria(size, round) }),
-  },
-  {
-    name: "steer, characters",
-    sizes: [100, 1000, 10_000],
-    use: (way, size, round) => way.call("goal/steer", { message: prose(size, round) }),
-  },
-  {
-    name: "resume and pause, protected files",
-    sizes: [500, 5000, 50_000],
-    workspace: manyFiles,
-    use: (way) =>
-      way
-        .call("goal/update", { protect: ["test"] })
-        ?.then(() => way.call("goal/resume", {}))
-        .then(() => way.call("goal/pause", {})),
-  },
-  {
-    name: "replay, events",
-    sizes: [100, 1000, 10_000],
-    history: (size) => ({ attempts: size / 3 }),
-    use(way) {
-      const first = way.call("goal/events", { after: 0 });
-      return first && replayAll(way, first);
-    },
-  },
-  {
-    name: "status, finished workers",
-    sizes: [10, 100, 1000],
-    history: (workers) => ({ workers }),
-    use: (way) => way.call("worker/status", {}),
-  },
-  {
-    name: "create, protected files",
-    sizes: [500, 5000, 50_000],
-    workspace: manyFiles,
-    use: (way) => create(way, { protect: ["test/**"] }),
-  },
-  { name: "create, stories", sizes: [2, 20, 200], workspace: backlog, use: (way) => create(way, { mode: "backlog" }) },
-];
+import { GOAL_ID, mcp, WAYS } from "./ways.ts";
 
 /** MCP makes the session, since it serves only its own. */
-async function newSession(space: Workspace): Promise<string> {
+async function newSession(space: Workspace, spec: Partial<GoalSpec> | undefined): Promise<string> {
   const server = await mcp(space);
-  await server.call("goal/create", { ...forAttempts(1000), id: GOAL_ID, start: false });
+  await server.call("goal/create", { ...forAttempts(1000), ...spec, id: GOAL_ID, start: false });
   await server.close();
   const sessions = join(space.agentDir, "sessions");
   const folder = readdirSync(sessions, { recursive: true, encoding: "utf8" }).find((name) => name.endsWith(".goal"));
@@ -106,11 +19,12 @@ async function newSession(space: Workspace): Promise<string> {
 
 async function throughEachWay(feature: Feature, size: number): Promise<Record<string, number | undefined>> {
   return inWorkspace({ script: { main: hang, worker: hang }, ...feature.workspace?.(size) }, async (space) => {
-    const file = await newSession(space);
-    addHistory(file, feature.history?.(size) ?? {});
+    const file = await newSession(space, feature.spec?.(size));
+    await feature.prepare?.(space, file, size);
     const results: Record<string, number | undefined> = {};
     let round = 0;
     for (const [name, open] of Object.entries(WAYS)) {
+      if (feature.onlyBy && feature.onlyBy !== name) continue;
       const way = await open(space, file);
       const first = feature.use(way, size, round++);
       const rounds = first && (await timed(() => first)) < 100 ? 15 : 2;
@@ -128,9 +42,12 @@ function growth(values: (number | undefined)[]): string {
     : "–";
 }
 
-export async function scaleByWay(): Promise<void> {
+export const scaleByWay = (): Promise<void> => scaleOf(CONTROL);
+export const scaleOfWork = (): Promise<void> => scaleOf(WORK);
+
+export async function scaleOf(features: Feature[]): Promise<void> {
   table("ms at each size (growth)", ...Object.keys(WAYS));
-  for (const feature of FEATURES) {
+  for (const feature of features) {
     const bySize: Record<string, number | undefined>[] = [];
     for (const size of feature.sizes) bySize.push(await throughEachWay(feature, size));
     row(

@@ -3,7 +3,9 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { uncancellable } from "../src/controller/ports/workspace.ts";
+import { integrity } from "../src/workspace/integrity/index.ts";
 import { snapshots } from "../src/workspace/snapshots/index.ts";
+import { branches } from "../src/workspace/worktrees/branches.ts";
 import { worktrees } from "../src/workspace/worktrees/index.ts";
 import { inTurns, inWorkspace, ratio, timed } from "./measure.ts";
 
@@ -29,6 +31,7 @@ export function worktreeCosts(): Promise<void> {
     const commit = space.git("rev-parse", "HEAD");
     const { tree } = await snapshots.take(place);
     const scratch = await worktrees.scratch(place, tree);
+    const inTree = { ...place, cwd: scratch.path };
 
     let count = 0;
     const byHand = (): void => {
@@ -39,7 +42,18 @@ export function worktreeCosts(): Promise<void> {
     const nextTask = async (): Promise<number> => {
       for (let file = 0; file < 3; file++) space.write(`src/0/new-${count++}.js`, textOf(count));
       const next = await snapshots.take(place);
-      return timed(() => scratch.switchTo(next.tree, commit));
+      // What the scheduler does with a tree that another task has used.
+      return timed(async () => {
+        await branches.standAt(inTree, commit);
+        const changes = await snapshots.changes(inTree, (await snapshots.take(inTree)).tree, next.tree);
+        await snapshots.restore(
+          inTree,
+          next.tree,
+          changes.map(({ path }) => path),
+        );
+        await snapshots.take(inTree);
+        await integrity.survey(inTree);
+      });
     };
     const [opened = 0, baseline = 0, reused = 0] = await inTurns(
       ROUNDS,

@@ -82,12 +82,12 @@ export class WorkHistory {
     const { snapshots } = this.#ports;
     const place = filesOf(context, goal);
     await this.setAsideCheckOutput(context, goal);
-    const [start, taken] = await Promise.allSettled([snapshots.resolve(place, trees.start), snapshots.take(place)]);
-    if (start.status === "fulfilled" && !start.value) throw new SnapshotsLost(place.cwd);
-    if (taken.status === "rejected") throw taken.reason;
-    this.leftOut = taken.value.leftOut;
-    this.#taken = { tree: taken.value.tree, at: Date.now() };
-    return taken.value;
+    const taken = await snapshots.take(place, trees.start).catch(async (error: unknown) => {
+      throw (await snapshots.resolve(place, trees.start)) ? error : new SnapshotsLost(place.cwd);
+    });
+    this.leftOut = taken.leftOut;
+    this.#taken = { tree: taken.tree, at: Date.now() };
+    return taken;
   }
 
   /** Whether a file got new content since `time`. Writing the same bytes again is no change. */

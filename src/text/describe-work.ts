@@ -12,7 +12,7 @@ import type {
 } from "../protocol/types.ts";
 import { describeLeftOut, MARKS } from "./describe.ts";
 import { clockTime, compact, dollars, duration, plural } from "./figures.ts";
-import { oneLine } from "./strings.ts";
+import { firstOf, oneLine } from "./strings.ts";
 import { visible } from "./visible.ts";
 
 const STATUS_LETTERS: Record<ChangedFile["status"], string> = { added: "A", modified: "M", deleted: "D" };
@@ -33,8 +33,7 @@ function shownPath(path: string): string {
 }
 
 export function somePaths(paths: string[], most = 10): string {
-  const shown = paths.slice(0, most).map(shownPath).join(", ");
-  return paths.length > most ? `${shown} and ${paths.length - most} more` : shown;
+  return firstOf(paths, most, shownPath);
 }
 
 /** Lines with their cells lined up. The last cell of each is as long as it likes. */

@@ -38,3 +38,9 @@ export function digest(text: string): string {
 export function jsonBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
 }
+
+/** The first `most` items, and how many more there are. */
+export function firstOf(items: string[], most: number, show = (item: string): string => item): string {
+  const shown = items.slice(0, most).map(show).join(", ");
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}

@@ -1,10 +1,18 @@
 import { createHash } from "node:crypto";
-import { createReadStream, existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { createReadStream, existsSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { setImmediate as yieldToPi } from "node:timers/promises";
 import type { Files, Fingerprints } from "../controller/ports/workspace.ts";
 import { invalidParams } from "../protocol/errors.ts";
-import { allFiles, FILES_PER_SLICE, filesBehindLink, filesOfNestedRepositories, statOf, walk } from "./listing.ts";
+import {
+  allFiles,
+  FILES_PER_SLICE,
+  filesBehindLink,
+  filesOfNestedRepositories,
+  statOfTarget,
+  walk,
+} from "./listing.ts";
+import { statOf } from "./worktrees/paths.ts";
 
 const MOST_STAMPS = 20_000;
 const STREAM_FROM_BYTES = 1024 * 1024;
@@ -22,13 +30,13 @@ async function contentOf(path: string, stat: Stats, link: Stats): Promise<string
 }
 
 async function fingerprint(path: string, known: Fingerprints[string] | undefined): Promise<Fingerprints[string]> {
-  const link = statOf(path, lstatSync);
+  const link = statOf(path);
   if (!link) {
     let folder = dirname(path);
     while (!existsSync(folder)) folder = dirname(folder);
-    return { content: "", stamp: "", changedAt: statOf(folder)?.ctimeMs ?? 0 };
+    return { content: "", stamp: "", changedAt: statOfTarget(folder)?.ctimeMs ?? 0 };
   }
-  const stat = (link.isSymbolicLink() && statOf(path)) || link;
+  const stat = (link.isSymbolicLink() && statOfTarget(path)) || link;
   const changedAt = Math.max(stat.ctimeMs, link.ctimeMs);
   // A program can set a file's modification time, but not its change time. One this recent could be shared by a next write.
   const stamp = Date.now() - changedAt > CLOCK_SLACK_MS ? `${stat.ino}:${stat.size}:${changedAt}` : "";
@@ -54,7 +62,7 @@ export const files: Files = {
         const behind = (await filesBehindLink(place, link)).filter(([name]) => isNamed(name));
         if (behind.length > 0) found.push(link, ...behind.map(([, path]) => path));
       }
-      if (!found.some((path) => statOf(join(cwd, path), lstatSync))) {
+      if (!found.some((path) => statOf(join(cwd, path)))) {
         throw invalidParams(
           `/protect/${index}`,
           `${JSON.stringify(pattern)} matches no file; those that git ignores do not count`,
@@ -81,7 +89,7 @@ export const files: Files = {
 
   async stamps(place) {
     const stampOf = (path: string): string => {
-      const stat = statOf(join(place.cwd, path), lstatSync);
+      const stat = statOf(join(place.cwd, path));
       return `${stat?.ino}:${stat?.size}:${stat?.ctimeMs}`;
     };
     return new Map((await walk(place, MOST_STAMPS)).map((path) => [path, stampOf(path)]));
@@ -89,7 +97,7 @@ export const files: Files = {
 
   async writtenSince(place, time, paths) {
     return (paths ?? (await allFiles(place))).filter(
-      (path) => (statOf(join(place.cwd, path), lstatSync)?.ctimeMs ?? Infinity) >= time - CLOCK_SLACK_MS,
+      (path) => (statOf(join(place.cwd, path))?.ctimeMs ?? Infinity) >= time - CLOCK_SLACK_MS,
     );
   },
 };

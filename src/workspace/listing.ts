@@ -1,19 +1,17 @@
 // Lists a workspace's files, with git or without.
-import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setImmediate as yieldToPi } from "node:timers/promises";
 import type { Place } from "../controller/ports/workspace.ts";
 import { listed } from "./git/run.ts";
+import { statOf } from "./worktrees/paths.ts";
 
 /** Small files are far quicker to read synchronously, so that is done in slices. */
 export const FILES_PER_SLICE = 500;
 
-export function statOf(path: string, look: typeof statSync = statSync): Stats | undefined {
-  try {
-    return look(path);
-  } catch {
-    return undefined;
-  }
+/** Follows links, unlike `statOf`. */
+export function statOfTarget(path: string): Stats | undefined {
+  return existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
 }
 
 function entriesOf(folder: string): Dirent[] {
@@ -74,7 +72,7 @@ export async function filesBehindLink(
   seen = new Set<string>(),
 ): Promise<[string, string][]> {
   const path = join(place.cwd, link);
-  if (!statOf(path, lstatSync)?.isSymbolicLink() || !statOf(path)?.isDirectory()) return [];
+  if (!statOf(path)?.isSymbolicLink() || !statOfTarget(path)?.isDirectory()) return [];
   const target = realpathSync(path);
   if (seen.has(target)) return [];
   seen.add(target);

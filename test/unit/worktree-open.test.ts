@@ -239,9 +239,6 @@ describe("a scratch tree", () => {
     expect(["a", ".env", "sub/s"].map(tree.read)).toEqual(["1", "KEY=1", "2\n"]);
     const names = ["old", "notes", "sub/junk", "node_modules/.cache", "node_modules/stays", "sub/.git"];
     expect(names.filter((name) => has(tree, name))).toEqual(["node_modules/stays", "sub/.git"]);
-    const commit = project.commit();
-    await scratch.switchTo(await project.take(), commit);
-    expect([tree.git("rev-parse", "HEAD"), tree.git("status", "--short")]).toEqual([commit, " m sub"]);
     await scratch.remove();
     await scratch.remove();
     expect(traces(project)).toEqual(NO_TRACE);

@@ -44,7 +44,8 @@ export interface DiffOptions {
 export interface Snapshots {
   /** False outside git, and in a folder that an outer repository ignores. */
   isPossible(place: Place): Promise<boolean>;
-  take(place: SnapshotPlace): Promise<Snapshot>;
+  /** Fails if the snapshot `earlier` is gone. */
+  take(place: SnapshotPlace, earlier?: string): Promise<Snapshot>;
   /**
    * Called right after checks have run. The untracked files that appeared since the last snapshot are their output.
    * Each stays out of later snapshots for as long as only checks write it.

@@ -19,8 +19,8 @@ export interface Scratch {
   readonly path: string;
   /** Replaces the path of the tree that it was made from with its own, in a command or an environment value. */
   rewrite(text: string): string;
-  /** Gives it the files of another snapshot, and removes what runs left behind. With `commit`, HEAD moves there. */
-  switchTo(tree: string, commit?: string): Promise<void>;
+  /** Gives it the files of another snapshot, and removes what runs left behind. */
+  switchTo(tree: string): Promise<void>;
   /** Leaves no trace of it. It may be called twice. */
   remove(): Promise<void>;
 }

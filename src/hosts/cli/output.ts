@@ -1,3 +1,5 @@
+import { shellWord } from "../../text/shell.ts";
+
 /** JSON leaves the C1 controls as they are, and a terminal may obey them. */
 export function printJson(value: unknown): void {
   console.log(
@@ -16,5 +18,5 @@ export function printAnswer([result, text]: Answer, isJson = false): void {
 }
 
 export function shellWords(words: string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return words.map(shellWord).join(" ");
 }

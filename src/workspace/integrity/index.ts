@@ -1,7 +1,7 @@
 import { loadInTurn } from "../../async/lazy.ts";
 import type { Integrity } from "../../controller/ports/integrity.ts";
 import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
-import { GoalError, messageOf } from "../../protocol/errors.ts";
+import { reportingDiskFaults } from "../disk-faults.ts";
 import { findPatches } from "./dependencies/index.ts";
 import { copyOfFolder } from "./folder.ts";
 import { isTestOrConfig } from "./kinds.ts";
@@ -9,14 +9,8 @@ import { loadDependencies, loadFolder, loadSurvey, takeSurvey, withEditsSince } 
 import { findUntracked } from "./untracked.ts";
 import { versionsOf } from "./versions.ts";
 
-/** A refusal by the operating system, such as a full disk, is no bug of ours. */
-async function onDisk<T>({ cwd }: SnapshotPlace, action: () => Promise<T>): Promise<T> {
-  try {
-    return await action();
-  } catch (error) {
-    if (!(error instanceof Error && "syscall" in error)) throw error;
-    throw new GoalError("unavailable", `The baseline's record of ${cwd} could not be used: ${messageOf(error)}`);
-  }
+function onDisk<T>({ cwd }: SnapshotPlace, action: () => Promise<T>): Promise<T> {
+  return reportingDiskFaults(`The baseline's record of ${cwd} could not be used`, action);
 }
 
 export const integrity: Integrity = {

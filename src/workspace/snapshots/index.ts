@@ -1,8 +1,6 @@
-// Snapshots in the user's own git repository. Here paths change between the caller's folder and the root.
-import { createQueue, type Queue } from "../../async/queue.ts";
-import type { SnapshotPlace, Snapshots } from "../../controller/ports/snapshots.ts";
-import { GoalError, messageOf } from "../../protocol/errors.ts";
-import { changedPathsOfEach, overlay, statusOf, treeChanges } from "./changes.ts";
+import type { Snapshots } from "../../controller/ports/snapshots.ts";
+import { comparingTrees, inRepository, inTurn } from "./access.ts";
+import { changedPathsOfEach, existingTree, overlay, statusOf, treeChanges } from "./changes.ts";
 import { setAsideCheckOutput } from "./check-output.ts";
 import { diff } from "./diff.ts";
 import { within } from "./names.ts";
@@ -13,7 +11,6 @@ import {
   type GoalRepository,
   git,
   objectNamed,
-  openRepository,
   refsOf,
   toCaller,
 } from "./repository.ts";
@@ -24,33 +21,6 @@ import { thrownAway } from "./thrown-away.ts";
 import { uncommitted } from "./uncommitted.ts";
 
 export { isHugeFile, isHugeFolder, looksLikeSecret, SECRET_HEAD_BYTES } from "./rules.ts";
-
-type Action<T> = (repository: GoalRepository) => Promise<T>;
-
-/** A refusal by the operating system, such as a full disk, is no bug of ours. */
-async function inRepository<T>(place: SnapshotPlace, action: Action<T>): Promise<T> {
-  try {
-    return await action(await openRepository(place));
-  } catch (error) {
-    if (!(error instanceof Error && "syscall" in error)) throw error;
-    throw new GoalError("unavailable", `The snapshots of ${place.cwd} could not be used: ${messageOf(error)}`);
-  }
-}
-
-const queues = new Map<string, { queue: Queue; users: number }>();
-
-/** What changes a goal's record of a folder, or the folder itself, takes turns. */
-async function inTurn<T>(place: SnapshotPlace, action: Action<T>): Promise<T> {
-  const key = `${place.owner.folder}\0${place.cwd}`;
-  const turns = queues.get(key) ?? { queue: createQueue(), users: 0 };
-  queues.set(key, turns);
-  turns.users++;
-  try {
-    return await turns.queue(() => inRepository(place, action));
-  } finally {
-    if (--turns.users === 0) queues.delete(key);
-  }
-}
 
 function pathsForCaller(repository: GoalRepository, paths: string[]): string[] {
   return paths.filter(within([repository.scope])).map((path) => toCaller(repository, path));
@@ -71,8 +41,9 @@ export const snapshots: Snapshots = {
     return !(await attemptGit(repository, ["check-ignore", "--quiet", `./${repository.subfolder}`])).ok;
   },
 
-  take: (place) =>
+  take: (place, earlier) =>
     inTurn(place, async (repository) => {
+      if (earlier) await existingTree(repository, earlier);
       const { tree, leftOut } = await take(repository);
       // A folder that is left out may be one that holds the caller's.
       const above = leftOut.filter(({ path }) => repository.scope.startsWith(`${path}/`));
@@ -84,18 +55,18 @@ export const snapshots: Snapshots = {
   resolve: async (place, name) => (/^[0-9a-f]{4,64}$/i.test(name) ? objectNamed(place, `${name}^{tree}`) : undefined),
 
   changes: (place, from, to) =>
-    inRepository(place, async (repository) => {
+    comparingTrees(place, async (repository) => {
       const changes = forCaller(repository, await treeChanges(repository, from, to));
       return changes.map((change) => ({ path: change.path, status: statusOf(change) }));
     }),
 
   changesOfEach: (place, pairs) =>
-    inRepository(place, async (repository) =>
+    comparingTrees(place, async (repository) =>
       (await changedPathsOfEach(repository, pairs)).map((paths) => pathsForCaller(repository, paths)),
     ),
 
   diff: (place, from, to, options) =>
-    inRepository(place, async (repository) => {
+    comparingTrees(place, async (repository) => {
       const paths = options.paths && fromCaller(repository, options.paths);
       return forCaller(repository, await diff(repository, from, to, { ...options, paths }));
     }),

@@ -39,7 +39,7 @@ class Transaction {
     if (typeof old === "object" && !old.isDirectory()) {
       const backup = this.#nextBackup();
       if (old.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(target, "buffer"), backup);
-      else if (old.isFile()) fs.copyFileSync(target, backup, fs.constants.COPYFILE_FICLONE);
+      else if (old.isFile()) backUp(target, backup);
       else throw new Error("it is not an ordinary file");
       fs.renameSync(draft, target);
       this.#undoSteps.push(() => fs.renameSync(backup, target));
@@ -81,6 +81,15 @@ class Transaction {
 
   #at(path: string): string | Buffer {
     return onDisk(this.#repository.cwd, path);
+  }
+}
+
+/** A second name costs a third of a copy, but not every file system has them. */
+function backUp(file: string | Buffer, backup: string): void {
+  try {
+    fs.linkSync(file, backup);
+  } catch {
+    fs.copyFileSync(file, backup);
   }
 }
 

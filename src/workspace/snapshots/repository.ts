@@ -82,6 +82,10 @@ export async function repositoryAt(outer: Place, folder: string): Promise<Reposi
   return found?.cwd === cwd ? found : undefined;
 }
 
+export function scopeOf(place: SnapshotPlace, { subfolder }: Repository): string {
+  return place.coversRepository ? "" : subfolder;
+}
+
 export async function openRepository(place: SnapshotPlace): Promise<GoalRepository> {
   const refs = refsOf(place.owner.key);
   const found = await inspect(place, refs);
@@ -91,8 +95,7 @@ export async function openRepository(place: SnapshotPlace): Promise<GoalReposito
       `Snapshots need a git work tree, and ${place.cwd} is not in one. ${found}`.trim(),
     );
   }
-  const scope = place.coversRepository ? "" : found.subfolder;
-  return { ...found, refs, store: resolve(place.owner.folder, "snapshots"), scope };
+  return { ...found, refs, store: resolve(place.owner.folder, "snapshots"), scope: scopeOf(place, found) };
 }
 
 /** Keeps `tree` from `git gc`. */

@@ -1,5 +1,5 @@
 import type { Worktrees } from "../../controller/ports/worktrees.ts";
-import { GoalError } from "../../protocol/errors.ts";
+import { reportingDiskFaults } from "../disk-faults.ts";
 import { applyAccept } from "./accept.ts";
 import { planAccept } from "./accept-plan.ts";
 import { commit } from "./commit.ts";
@@ -8,28 +8,21 @@ import { inspect, remove } from "./remove.ts";
 import { savedFiles } from "./saved-files.ts";
 import { scratch } from "./scratch.ts";
 
-/** A full disk or a missing permission is no bug of ours. */
-function reportingDiskFaults<Args extends unknown[], Result>(
-  method: (...args: Args) => Promise<Result>,
-): (...args: Args) => Promise<Result> {
-  return (...args) =>
-    method(...args).catch((error: unknown) => {
-      const isOfTheDisk = error instanceof Error && "syscall" in error;
-      throw isOfTheDisk ? new GoalError("unavailable", `A file could not be read or written: ${error.message}`) : error;
-    });
+function onDisk<Args extends unknown[], Result>(method: (...args: Args) => Promise<Result>): typeof method {
+  return (...args) => reportingDiskFaults("A file could not be read or written", () => method(...args));
 }
 
 export const worktrees: Worktrees = {
   enclosing,
-  open: reportingDiskFaults(open),
+  open: onDisk(open),
   savedFiles,
   async scratch(...args) {
-    const made = await reportingDiskFaults(scratch)(...args);
-    return { ...made, switchTo: reportingDiskFaults(made.switchTo), remove: reportingDiskFaults(made.remove) };
+    const made = await onDisk(scratch)(...args);
+    return { ...made, switchTo: onDisk(made.switchTo), remove: onDisk(made.remove) };
   },
-  commit: reportingDiskFaults(commit),
-  planAccept: reportingDiskFaults(planAccept),
-  applyAccept: reportingDiskFaults(applyAccept),
-  inspect: reportingDiskFaults(inspect),
-  remove: reportingDiskFaults(remove),
+  commit: onDisk(commit),
+  planAccept: onDisk(planAccept),
+  applyAccept: onDisk(applyAccept),
+  inspect: onDisk(inspect),
+  remove: onDisk(remove),
 };

@@ -6,7 +6,6 @@ import { basename, dirname, join } from "node:path";
 import type { Place } from "../../controller/ports/workspace.ts";
 import type { Scratch } from "../../controller/ports/worktrees.ts";
 import { startTimeOf, sweep } from "../../os/processes.ts";
-import { standOn } from "./commit.ts";
 import { copyPaths } from "./copy.ts";
 import { at, commitOf, git, type Repository, repositoryOf } from "./git.ts";
 import { replacePath, statOf } from "./paths.ts";
@@ -91,7 +90,7 @@ async function fill(
     path,
     rewrite: (text) => replacePath(text, source.names, root),
     remove: () => discard(repository, filled),
-    async switchTo(next, commit) {
+    async switchTo(next) {
       await lay(raw, next);
       await raw(["clean", "-ffdxq", ...spared]);
       for (const folder of [...folders].filter((name) => basename(name) === "node_modules")) {
@@ -103,7 +102,6 @@ async function fill(
         source,
         copies.filter((name) => !statOf(join(root, name))),
       );
-      if (commit) await standOn(await repositoryOf(top), undefined, commit);
       mkdirSync(path, { recursive: true });
     },
   };

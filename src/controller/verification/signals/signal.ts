@@ -1,4 +1,5 @@
 import type { Criterion, Finding } from "../../../protocol/types.ts";
+import { firstOf } from "../../../text/strings.ts";
 import type { Work } from "../../ports/integrity.ts";
 import type { Step } from "../../step.ts";
 
@@ -34,6 +35,5 @@ export function workOf({ goal }: Step, { checks, tree }: Pass): Work | undefined
 const NAMES_LISTED = 12;
 
 export function listOf(names: string[]): string {
-  const more = names.length - NAMES_LISTED;
-  return names.slice(0, NAMES_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return firstOf(names, NAMES_LISTED);
 }

@@ -1,0 +1,47 @@
+// The three ways in which an action gets at a goal's repository.
+import { createQueue, type Queue } from "../../async/queue.ts";
+import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
+import { reportingDiskFaults } from "../disk-faults.ts";
+import { type GoalRepository, openRepository, scopeOf } from "./repository.ts";
+
+type Action<T> = (repository: GoalRepository) => Promise<T>;
+
+/** More than the tasks that can run at once. */
+const MOST_REMEMBERED = 32;
+const lastOpened = new Map<string, GoalRepository>();
+
+const keyOf = ({ owner, cwd }: SnapshotPlace): string => [owner.folder, cwd].join("\0");
+
+export function inRepository<T>(place: SnapshotPlace, action: Action<T>): Promise<T> {
+  return reportingDiskFaults(`The snapshots of ${place.cwd} could not be used`, async () => {
+    const repository = await openRepository(place);
+    lastOpened.delete(keyOf(place));
+    lastOpened.set(keyOf(place), repository);
+    if (lastOpened.size > MOST_REMEMBERED) lastOpened.delete(lastOpened.keys().next().value ?? "");
+    return action(repository);
+  });
+}
+
+/** A tree's id fixes its content, so comparing trees needs no fresh look at the repository unless it fails. */
+export async function comparingTrees<T>(place: SnapshotPlace, action: Action<T>): Promise<T> {
+  const known = lastOpened.get(keyOf(place));
+  if (!known) return inRepository(place, action);
+  return action({ ...known, signal: place.signal, scope: scopeOf(place, known) }).catch(() =>
+    inRepository(place, action),
+  );
+}
+
+const queues = new Map<string, { queue: Queue; users: number }>();
+
+/** What changes a goal's record of a folder, or the folder itself, takes turns. */
+export async function inTurn<T>(place: SnapshotPlace, action: Action<T>): Promise<T> {
+  const key = keyOf(place);
+  const turns = queues.get(key) ?? { queue: createQueue(), users: 0 };
+  queues.set(key, turns);
+  turns.users++;
+  try {
+    return await turns.queue(() => inRepository(place, action));
+  } finally {
+    if (--turns.users === 0) queues.delete(key);
+  }
+}
