@@ -1,5 +1,5 @@
 // The less usual servers, goals and endings.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { approve, bash, hang, plan, report, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
@@ -113,6 +113,19 @@ describe.skipIf(lacksTemporal)("goals on Temporal", { timeout: SLOW }, () => {
     await kit.ok("accept", "--unverified", ...on);
     expect(space.git("ls-files")).toBe("one\ntwo");
     expect(kit.refs()).toEqual([]);
+  });
+
+  test("a secret that a goal makes stays on its worker, and the outcome says where", async () => {
+    const kit = await cluster(server, {
+      script: { worker: [write("app/.env", "MADE"), ...FINISH], evaluator: approve },
+    });
+    await kit.worker();
+    const { outcome } = lastGoalIn((await kit.run("Make the file", ...CHECK, "--json").done).stdout);
+    await kit.leavesNothing();
+    const [, folder] = /on the worker .*, in (.*)\.$/.exec(outcome.notes.at(-1));
+    expect(readFileSync(join(folder, "app/.env"), "utf8")).toBe("MADE");
+    expect(await kit.goalctl("accept", ...kit.on)).toMatchObject({ code: 0, stderr: expect.stringContaining(folder) });
+    expect(kit.space.git("ls-files")).toBe("done");
   });
 
   test("setbacks in a row are counted across workers", async () => {

@@ -7,6 +7,7 @@ import type { Clone } from "./clone.ts";
 import type { Shift } from "./contract.ts";
 import { journalIn, type Parcel, packRefs, readFiles } from "./parcel.ts";
 import { carrierOf, Remote, startRef, stateRef } from "./remote.ts";
+import { type Kept, type Stranded, strandedIn } from "./stranded.ts";
 import { resultBranchOf } from "./views.ts";
 
 export interface Saved {
@@ -27,6 +28,9 @@ export class Keeper {
   /** The commit of the state on the remote. */
   saved = "";
   answers: Parcel["answers"] = {};
+  /** What the last save has said that this worker keeps. */
+  stranded: Stranded | undefined;
+  #keptEarlier: Kept[] = [];
   readonly #shift: Shift;
   readonly #writer: Parcel["writer"];
   readonly #clone: Clone;
@@ -54,6 +58,7 @@ export class Keeper {
     if (isLater(parcel.writer, this.#writer)) throw new Superseded("A later worker has the goal.");
     this.saved = commit;
     this.answers = parcel.answers;
+    this.#keptEarlier = parcel.kept ?? [];
     await this.#push({ ...parcel, writer: this.#writer });
     return parcel;
   }
@@ -71,7 +76,9 @@ export class Keeper {
     const head = goal.outcome?.commit ?? new Map(work.refs).get(`refs/heads/${goal.workspace?.branch}`);
     const branch =
       isComplete(goal) && head ? [{ ref: `refs/heads/${resultBranchOf(goal)}`, commit: head, expected: "" }] : [];
-    await this.#push({ writer: this.#writer, answers, session, integrity, ...work }, branch);
+    this.stranded = await strandedIn(clone, goal);
+    const kept = this.#keptEarlier.concat(this.stranded?.kept ?? []);
+    await this.#push({ writer: this.#writer, answers, kept, session, integrity, ...work }, branch);
     return { goal, seq };
   }
 

@@ -14,7 +14,7 @@ import { journalIn, type Parcel } from "./parcel.ts";
 import type { Receipt } from "./receipts.ts";
 import { Remote, stateRef } from "./remote.ts";
 import type { Server, Standing } from "./server.ts";
-import { resultBranchOf, seenFromAfar } from "./views.ts";
+import { resultBranchOf, seenFromAfar, withKeptFiles } from "./views.ts";
 
 /** The goal before any worker has created it. It throws if the spec contradicts itself. */
 export function queuedGoal(id: string, { spec, model = "" }: Pick<GoalOrder, "spec" | "model">, at: number): Goal {
@@ -92,7 +92,7 @@ export class Mirror {
     const stored = this.#journal?.state.goal;
     const workspace = stored ? { path: this.standing.notice.remote, branch: resultBranchOf(stored) } : undefined;
     return seenFromAfar(
-      goal,
+      withKeptFiles(goal, this.parcel?.kept),
       workspace,
       this.isRunning || goal.updatedAt !== new Date(stored?.updatedAt ?? 0).toISOString(),
     );

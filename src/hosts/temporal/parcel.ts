@@ -10,6 +10,7 @@ import type { RpcError } from "../../protocol/types.ts";
 import { memoryFolder } from "../../store/folder.ts";
 import { Journal } from "../../store/journal.ts";
 import { runGit, runGitBytes } from "../../workspace/git/run.ts";
+import type { Kept } from "./stranded.ts";
 
 const FORMAT = 1;
 const JOURNAL = "journal.ndjson";
@@ -24,6 +25,7 @@ export interface Parcel {
   writer: [shift: number, attempt: number];
   /** By a command's id, its refusal or null. */
   answers: Record<string, RpcError | null>;
+  kept?: Kept[];
   session: Files;
   integrity: Files;
   refs: [name: string, object: string][];

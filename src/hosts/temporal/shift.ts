@@ -62,6 +62,7 @@ export class ShiftWork {
       throw this.#pulse.lost.reason ?? error;
     } finally {
       await this.#pi?.close();
+      await this.#keeper.stranded?.rescue().catch((error: unknown) => this.#context.log.warn(messageOf(error)));
       await removeClone(this.#clone.root).finally(() => {
         this.#pulse.stop();
         this.#guard.close();

@@ -21,6 +21,7 @@ import type { GoalCommand } from "./contract.ts";
 import type { Mirror } from "./mirror.ts";
 import { acceptedAgain, keepReceipt } from "./receipts.ts";
 import { review } from "./review.ts";
+import { describeKept, withKeptFiles } from "./views.ts";
 
 const LOOK_MS = 500;
 const PATIENCE_MS = 5000;
@@ -140,7 +141,9 @@ class Link {
       await this.#command({ id: randomUUID(), method: "goal/pause", params: {} });
     const { workspace } = mirror.get().goal ?? {};
     const brought = await review(mirror, this.#cwd, "goal/accept", params);
-    const result = { ...brought, goal: { ...brought.goal, ...(workspace && { workspace }) } };
+    const { kept = [] } = mirror.parcel ?? {};
+    const result = { ...brought, goal: withKeptFiles({ ...brought.goal, ...(workspace && { workspace }) }, kept) };
+    for (const place of kept) this.#say(describeKept(place));
     await keepReceipt(this.#cwd, { workflowId: mirror.standing.workflowId, result });
     return result;
   }
