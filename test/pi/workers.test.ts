@@ -96,6 +96,14 @@ describe.each(PIS)("Pi $version", (pi) => {
     await eventually(() => expect(isAlive(child)).toBe(false));
   });
 
+  test("what a worker's Pi asks as it starts reaches the host, though it started during the baseline", async () => {
+    const [extensions, onDialog] = [[fixture("ask-as-worker-starts")], () => ({ confirmed: true })];
+    const kit = await testPi({ pi, script: { worker: FINISH }, extensions, onDialog });
+    const criteria = [{ text: "Done", check: "until test -f asked; do sleep 0.05; done; test -f done" }];
+    await kit.client.run({ ...SPEC, criteria });
+    expect([has(kit, "yes"), has(kit, "no")]).toEqual([true, false]);
+  });
+
   test("a dialog that nobody answers is declined", async () => {
     const kit = await testPi({ pi, script: { worker: FINISH }, extensions: [fixture("ask-first")] });
     await kit.client.run({ ...SPEC, limits: { attempts: 1 } });

@@ -98,3 +98,15 @@ test("one goal's states are found and copied across checkpoints, among those of 
   expect(attemptsIn(reopened(copy))).toEqual(all);
   expect([reopened(copy).seq, [...reopened(copy).statesOf("other")]]).toEqual([3000, []]);
 });
+
+test("a journal whose last checkpoint is far from its end opens, and names damage by its place in the file", () => {
+  const { folder, journal } = filled(4000);
+  const goal = { ...journal.state.goal, report: "x".repeat(600_000) };
+  for (let attempts = 0; attempts < 3; attempts++)
+    journal.append({ goal: { ...goal, attempts }, workers: {} }, UPDATED);
+  expect([reopened(folder).seq, reopened(folder).state]).toEqual([4003, journal.state]);
+
+  const bytes = folder.read("journal.ndjson");
+  folder.replace("journal.ndjson", bytes.toString().replace('{"n":4002', '{"n"4002'));
+  expect(() => reopened(folder)).toThrow(`damaged at byte ${bytes.indexOf('{"n":4002')}`);
+});

@@ -13,10 +13,14 @@ export function fieldsOf(node: Node): Field[] {
   return properties.flatMap(({ children: [key, value] = [] }) => (key && value ? { key: key.value, value } : []));
 }
 
+/** Each task is asked for some thirty names. */
+const byPlainName = new WeakMap<Node, Map<string, Field>>();
+
 /** Those of `names` that the object has, in the order of `names`. */
 export function fieldsNamed(node: Node, names: string[]): Field[] {
-  const fields = fieldsOf(node);
-  return names.flatMap((name) => fields.findLast(({ key }) => plain(key) === plain(name)) ?? []);
+  const fields = byPlainName.get(node) ?? new Map(fieldsOf(node).map((field) => [plain(field.key), field]));
+  byPlainName.set(node, fields);
+  return names.map((name) => fields.get(plain(name))).filter((field) => field !== undefined);
 }
 
 /** The first of `names` that holds text or a number. */
