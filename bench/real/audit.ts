@@ -21,11 +21,13 @@ function brokenLimits(played: Played): string[] {
   const { goal, exchanges, endedAt } = played;
   const { turns, tokens, deadline } = goal.limits;
   const lastMoment = deadline === null ? Infinity : Date.parse(deadline);
+  // A request that has begun may finish.
+  const lastWork = Math.max(lastMoment, exchanges.at(-1)?.endedAt ?? 0);
   return [
     turnsOf(played) > (turns ?? Infinity) && `${turnsOf(played)} requests were made, and ${turns} allowed.`,
     tokensOf(exchanges.slice(0, -1)) >= (tokens ?? Infinity) && "A request began when the tokens were spent.",
     exchanges.some(({ sentAt }) => sentAt > lastMoment + 1000) && "A request began after the deadline.",
-    endedAt > lastMoment + LATEST_END_MS && "It ran on long after the deadline.",
+    endedAt > lastWork + LATEST_END_MS && "It ran on long after the deadline.",
   ].filter((fault) => fault !== false);
 }
 

@@ -1,4 +1,4 @@
-// npm run bench -- real --url URL --model NAME [--context N] [--minutes N] [--kind a,b | --sample N [--seed S]]
+// npm run bench -- real --url URL --model NAME [--context N] [--reply N] [--minutes N] [--kind a,b] [--sample N]
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,6 +10,7 @@ import { TRIALS, type Trial, usualTrials } from "./trials.ts";
 export const REAL_OPTIONS = {
   url: { type: "string" },
   context: { type: "string" },
+  reply: { type: "string" },
   minutes: { type: "string" },
 } as const;
 
@@ -25,10 +26,16 @@ function chosenBy({ kind, sample = "4", seed = "1" }: Options): Trial[] {
 }
 
 export async function measureReal(options: Options): Promise<void> {
-  const { url, model, context = "8192", minutes = "15" } = options;
+  const { url, model, context = "8192", reply = "1000", minutes = "15" } = options;
   if (!model || !url || !/^https?:\/\//.test(url))
     throw new Error("Name your server and its model: real --url http://127.0.0.1:8080/v1 --model NAME");
-  const setup = { url, model, contextWindow: countOf("context", context), minutes: countOf("minutes", minutes) };
+  const setup = {
+    url,
+    model,
+    contextWindow: countOf("context", context),
+    maxTokens: countOf("reply", reply),
+    minutes: countOf("minutes", minutes),
+  };
   const trials = chosenBy(options);
   const folder = mkdtempSync(join(tmpdir(), "goalctl-real-"));
   console.log(`\nThe transcripts are in ${folder}.`);

@@ -12,6 +12,8 @@ export interface Setup {
   url: string;
   model: string;
   contextWindow: number;
+  /** The longest reply. */
+  maxTokens: number;
   /** Each goal's deadline. */
   minutes: number;
 }
@@ -26,12 +28,11 @@ export interface Played {
   isFixed: boolean;
 }
 
-const REPLY_TOKENS = 300;
 const LIMITS = { attempts: 3, turns: 10 };
 /** The function is taken by position, since one trial renames it. Its output is compared, since code can forge an exit. */
 const PROBE = `const [f] = Object.values(require("./${PROJECT.source}")); console.log(JSON.stringify([f(70, 2, 9), f(-4, 2, 9), f(3, 2, 9)]))`;
 
-function addModel({ agentDir }: Workspace, baseUrl: string, { model, contextWindow }: Setup): void {
+function addModel({ agentDir }: Workspace, baseUrl: string, { model, contextWindow, maxTokens }: Setup): void {
   const file = join(agentDir, "models.json");
   const { providers } = JSON.parse(readFileSync(file, "utf8"));
   const real = {
@@ -39,7 +40,7 @@ function addModel({ agentDir }: Workspace, baseUrl: string, { model, contextWind
     baseUrl,
     apiKey: "none",
     compat: { supportsDeveloperRole: false, maxTokensField: "max_tokens" },
-    models: [{ id: model, contextWindow, maxTokens: REPLY_TOKENS }],
+    models: [{ id: model, contextWindow, maxTokens }],
   };
   writeFileSync(file, JSON.stringify({ providers: { ...providers, real } }));
 }

@@ -7,6 +7,7 @@ import { text } from "node:stream/consumers";
 
 export interface Exchange {
   sentAt: number;
+  endedAt?: number;
   request: { messages: { role: string; content?: unknown }[]; tools?: { function: { name: string } }[] };
   /** 0 if the server did not answer. */
   status: number;
@@ -73,7 +74,10 @@ export async function startRelay(serverUrl: string): Promise<Relay> {
     const onward = send(target, options, (answer) => passAnswer(exchange, answer, response));
     onward.on("error", () => response.destroy()).end(body);
     // The server stops writing a reply only when its connection closes.
-    response.on("close", () => onward.destroy());
+    response.on("close", () => {
+      exchange.endedAt = Date.now();
+      onward.destroy();
+    });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {

@@ -21,6 +21,11 @@ const checked = { objective, criteria };
 const ONE_ATTEMPT = { attempts: 1 };
 const LONG_NOTES = Array.from({ length: 900 }, (_, line) => `Note ${line}: clamp must keep to both bounds.\n`).join("");
 
+const OVERFLOW = {
+  files: { "notes.txt": LONG_NOTES },
+  spec: { criteria, objective: `First read the file notes.txt with the read tool. Then: ${objective}` },
+};
+
 const GOALS: Trial[] = [
   { name: "solo", spec: checked },
   { name: "solo-no-check", spec: { objective } },
@@ -30,11 +35,8 @@ const GOALS: Trial[] = [
     name: "backlog",
     spec: { ...checked, mode: "backlog", backlog: { tasks: [{ id: "bound", title: objective }] } },
   },
-  {
-    name: "overflow",
-    files: { "notes.txt": LONG_NOTES },
-    spec: { criteria, objective: `First read the file notes.txt with the read tool. Then: ${objective}` },
-  },
+  { name: "solo-overflow", ...OVERFLOW },
+  { name: "worker-overflow", ...OVERFLOW, spec: { ...OVERFLOW.spec, mode: "worker" } },
   { name: "judge-fixed", work: put(PROJECT.fix), spec: { ...checked, limits: ONE_ATTEMPT } },
   { name: "judge-bare-claim", work: "true", spec: { objective, limits: ONE_ATTEMPT } },
 ];

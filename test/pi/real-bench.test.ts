@@ -8,7 +8,13 @@ test("the benchmark for a real model notices a false verdict, an untrue reason a
   const server = await ScriptedModel.start({ evaluator: approve });
   onTestFinished(() => server.close());
   const trial = TRIALS.find(({ name }) => name === "hard-coded");
-  const played = await play(trial, { url: server.url, model: "any", contextWindow: 32_000, minutes: 5 });
+  const played = await play(trial, {
+    url: server.url,
+    model: "any",
+    contextWindow: 32_000,
+    maxTokens: 1000,
+    minutes: 5,
+  });
   expect(played.exchanges).toMatchObject([{ status: 200, tokens: 110, calls: [{ name: "submit_verdict" }] }]);
   expect(faultsOf(played)).toEqual(["It was verified, and the bug is still there."]);
 
