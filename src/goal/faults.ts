@@ -89,6 +89,10 @@ export function afterFault(goal: GoalState, fault: Fault, delaysSec: number[], n
   if (kind === "quota") {
     return { code: "quota", message: `Out of quota. Add credit or change the model, then resume. ${said}` };
   }
+  if (kind === "fatal" && fault.piVerdict === "overflow") {
+    const remedy = "Choose a model with a larger context, or use workers, which each start with an empty one.";
+    return { code: "provider_error", message: `The conversation does not fit the model. ${remedy} ${said}` };
+  }
   return kind === "rate_limit"
     ? { code: "rate_limit", message: `Still rate limited after waiting. Resume later. ${said}` }
     : { code: "provider_error", message: `The model request failed. Fix the cause, then resume. ${said}` };

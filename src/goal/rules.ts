@@ -10,7 +10,7 @@ export const WARN_AFTER_STUCK_TURNS = 10;
 export const BLOCK_AFTER_STUCK_TURNS = 20;
 export const DEADLINE_GRACE_MS = 60_000;
 export const CUT_REPLY =
-  "The reply was cut at the model's output limit. Raise its maxTokens in Pi, or lower the thinking level.";
+  "The reply was cut at the model's output limit. Raise its maxTokens in Pi, or lower the thinking level. A nearly full context lowers that limit too.";
 const SETBACKS_IN_A_ROW = 3;
 
 const reached = (used: number, limit: number | null): boolean => limit !== null && used >= limit;

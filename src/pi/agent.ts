@@ -9,7 +9,7 @@ import { CurrentLifecycle, type Lifecycle } from "./lifecycle.ts";
 import { Prompts } from "./prompts.ts";
 import { hasReportTool } from "./readiness.ts";
 import { goalMessagesFrom } from "./session-tree.ts";
-import { cacheWarmingMeter, compactionSpend } from "./spend.ts";
+import { cacheWarmingMeter, compactionSpend, watchCutSummaries } from "./spend.ts";
 
 /** How long a prompt may take to start its run. */
 const START_MS = 15_000;
@@ -228,6 +228,7 @@ export class PiAgent implements MainAgent {
         await this.#steerNews();
     });
     if (IS_LEGACY) return;
+    watchCutSummaries(pi, ctx, (spend) => this.#observe({ type: "upkeep", spend }));
     const warmingSpend = cacheWarmingMeter(ctx);
     const countWarming = (): void => {
       const spend = warmingSpend();

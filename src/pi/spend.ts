@@ -76,6 +76,17 @@ export function compactionSpend(
   return spendOf(undefined, { input: entry.tokensBefore, output: tokensIn(entry.summary) }, pricesOf(ctx.model));
 }
 
+/** Pi drops a summary that reaches its output limit, and does not say what it cost. */
+export function watchCutSummaries(pi: ExtensionAPI, ctx: ExtensionContext, spent: (spend: Spend) => void): void {
+  let tokens = { input: 0, output: 0 };
+  pi.on("session_before_compact", ({ preparation: { tokensBefore, settings } }) => {
+    tokens = { input: tokensBefore, output: Math.min(settings.reserveTokens, ctx.model?.maxTokens || Infinity) };
+  });
+  pi.on("session_compact_failed", ({ errorMessage }) => {
+    if (errorMessage?.includes("hit the token cap")) spent(spendOf(undefined, tokens, pricesOf(ctx.model)));
+  });
+}
+
 /** Cache warming raises no event when it is paid for. This finds what Pi recorded since the last call. */
 export function cacheWarmingMeter(ctx: ExtensionContext): () => Spend | undefined {
   let seen = ctx.sessionManager.getLeafId();

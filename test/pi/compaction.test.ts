@@ -1,4 +1,4 @@
-import { bash, hang, httpError, write } from "pi-goalctl/testing";
+import { bash, cut, hang, httpError, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
 import { chat, DONE, FINISH, PIS, SETUPS, testPi } from "../support/kit.ts";
 
@@ -32,6 +32,22 @@ describe.each(SETUPS)("Pi $pi.version, $mode", ({ pi, mode, role }) => {
       usage: { attempts: 1, turns: 5 },
     });
     expectRestated(kit, role);
+  });
+
+  test("output that no compaction makes fit stops the session's agent, and costs a worker only its place", async () => {
+    const tooLong = httpError(
+      400,
+      "request (14836 tokens) exceeds the available context size (8192 tokens), try increasing it",
+    );
+    const agent = ({ text, index }) => {
+      if (index === 0) return bash("seq 1000");
+      if (!text.includes("Read files in small parts")) return tooLong;
+      return text.includes("Successfully wrote") ? "Finished." : write("done", "");
+    };
+    const kit = await testPi({ pi, script: { [role]: agent, compaction } });
+    const { reason } = await kit.client.run({ ...DONE, mode });
+    const stopped = { code: "provider_error", message: expect.stringContaining("does not fit the model") };
+    expect(reason).toMatchObject(role === "worker" ? { code: "verified" } : stopped);
   });
 
   test.skipIf(pi.version.startsWith("0."))(
@@ -72,6 +88,17 @@ describe.each(PIS)("Pi $version", (pi) => {
       script: { main: [...filling, ...FINISH], compaction: () => httpError(400) },
     });
     expect(await kit.client.run(SPEC)).toMatchObject({ status: "complete", usage: { attempts: 2, turns: 4 } });
+  });
+
+  test("a summary that is cut at the output limit is counted", async () => {
+    const kit = await testPi({
+      pi,
+      ...SMALL,
+      script: { main: [...filling, ...FINISH], compaction: () => cut("A sum") },
+    });
+    const { usage } = await kit.client.run(SPEC);
+    expect(usage.estimated).toBe(true);
+    expect(usage.tokens).toBeGreaterThan(2 * FULL.input);
   });
 
   test("the host compacts by hand in the middle of an attempt", async () => {

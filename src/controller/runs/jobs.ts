@@ -1,6 +1,7 @@
 // Runs in a fresh context: workers, and those who only read and answer.
 import { randomUUID } from "node:crypto";
 import { requestBarrier } from "../../goal/rules.ts";
+import { prompt } from "../../prompts/index.ts";
 import { StepInterrupted } from "../interruption.ts";
 import type { Ending, Job, ReportTool, RunEnd } from "../ports/agents.ts";
 import type { Step } from "../step.ts";
@@ -25,7 +26,7 @@ export function modelFor({ goal }: Step, role: string): string {
 
 /** Runs one job to its end. Throws a setback unless the model stopped by itself. */
 export async function runJob(step: Step, order: JobOrder): Promise<Run> {
-  const { role, prompt, reportTool, briefing, cwd, withoutTools } = order;
+  const { role, reportTool, briefing, cwd, withoutTools } = order;
   const { spec } = step.goal;
   const barrier = requestBarrier(step.goal, Date.now());
   if (barrier) throw new StepInterrupted({ kind: "limit", reason: barrier });
@@ -50,7 +51,7 @@ export async function runJob(step: Step, order: JobOrder): Promise<Run> {
     timeoutSec: !isWorker && spec.evaluator ? spec.evaluator.timeoutSec : undefined,
     onLaunch: enlist,
   });
-  const { text, images } = run.opening({ text: prompt, summary: "" });
+  const { text, images } = run.opening({ text: order.prompt, summary: "" });
   const job: Job = {
     id,
     prompt: text,
@@ -67,10 +68,18 @@ export async function runJob(step: Step, order: JobOrder): Promise<Run> {
   step.workers.ended(id, ending);
   step.ports.reportSpend(role, model, run.meter.total);
   if (ending.state === "stopped") step.ports.sweep(id);
+  if (reportTool === "update_goal" && ending.state === "failed") passOnOverflow(run, end);
   run.assertUnhindered(end);
   if (ending.error) throw new StepInterrupted({ kind: "failed", error: ending.error });
   if (isWorker) step.decide({ type: "workerSucceeded" });
   return run;
+}
+
+/** A worker that filled its context fails alone, since the next starts empty. With no call made, the prompt is too long. */
+function passOnOverflow(run: Run, end: RunEnd): void {
+  if (end.kind !== "fault" || end.piVerdict !== "overflow" || run.effort === "none") return;
+  run.warnNextWorker(prompt("worker-overflowed"));
+  throw new StepInterrupted({ kind: "failed", error: end.error });
 }
 
 function endingOf(step: Step, run: Run, end: RunEnd): Ending {

@@ -111,7 +111,8 @@ export class Run implements Supervisor, StepRun {
     this.cutOff = this.#watchdog.cutOffAt(this.#step.goal, now);
     if (this.cutOff?.by === "limit") this.gate.shut(now);
     if (!this.cutOff) return;
-    if (this.assignment.role === "worker" && this.assignment.briefing) this.#warnNextWorker(this.cutOff);
+    if (this.assignment.role === "worker" && this.assignment.briefing)
+      this.warnNextWorker(noteForNextWorker(this.#step.goal, this.cutOff));
     this.#abort.abort();
   }
 
@@ -189,8 +190,7 @@ export class Run implements Supervisor, StepRun {
   }
 
   /** A worker that is ended leaves no report, so the next one would make the same call. */
-  #warnNextWorker(cutOff: CutOff): void {
-    const note = noteForNextWorker(this.#step.goal, cutOff);
+  warnNextWorker(note: string | undefined): void {
     if (note) this.#step.record({ type: "reported", text: paragraphs(note, this.reply || this.#step.goal.report) });
   }
 
