@@ -148,6 +148,7 @@ function randomMessages(count: number): [text: string, codes: number[]][] {
 async function requests(pi: InstalledPi): Promise<string> {
   await using kit = await startTestPi({
     pi,
+    git: true,
     script: { worker: ({ index }) => (index % 2 ? "Still failing." : bash("sleep 0.1")) },
   });
   const { client } = kit;
@@ -181,6 +182,7 @@ async function longGoal(pi: InstalledPi): Promise<string> {
   const settings = { compaction: { reserveTokens: 2000, keepRecentTokens: 500 } };
   await using kit = await startTestPi({
     pi,
+    git: true,
     settings,
     contextWindow: 10_000,
     script: { main, compaction: () => `Summary ${++compactions}` },

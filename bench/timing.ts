@@ -1,7 +1,7 @@
 // The targets that are times, each against a baseline of the same run.
 import { extensionPath, type GoalClient } from "../clients/typescript/index.ts";
 import { packagePath } from "../src/protocol/package.ts";
-import type { RecordedRequest, Workspace } from "../src/testing/index.ts";
+import { type RecordedRequest, type Workspace, write } from "../src/testing/index.ts";
 import { addHistory } from "./history.ts";
 import {
   barePi,
@@ -111,10 +111,10 @@ async function heapOf({ pi }: GoalClient): Promise<number> {
   return Number(await heap) / 1e6;
 }
 
-/** In worker mode, where the model's context does not grow and so the time is the controller's. */
+/** In worker mode, where the model's context does not grow and so the time is the controller's. Each attempt changes a file. */
 async function longGoal(space: Workspace): Promise<void> {
   space.model.isRecording = false;
-  space.model.script.worker = () => "Still failing.";
+  space.model.script.worker = ({ index }) => (index % 2 ? "Still failing." : write("work.txt", `${index}`));
   await using pi = await goalPi(space, ...BASELINES);
   const starts: number[] = [];
   pi.on("subagent:started", () => starts.push(performance.now()));
@@ -137,5 +137,5 @@ async function longGoal(space: Workspace): Promise<void> {
 export const TIMINGS = { roundTrip, startAndReopen, workerStarts, longGoal };
 
 export function measureTiming(name: keyof typeof TIMINGS): Promise<void> {
-  return inWorkspace({ script: { main: oneCallOneReply } }, TIMINGS[name]);
+  return inWorkspace({ git: name === "longGoal", script: { main: oneCallOneReply } }, TIMINGS[name]);
 }

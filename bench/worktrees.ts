@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { uncancellable } from "../src/controller/ports/workspace.ts";
-import { integrity } from "../src/workspace/integrity/index.ts";
 import { snapshots } from "../src/workspace/snapshots/index.ts";
 import { branches } from "../src/workspace/worktrees/branches.ts";
 import { worktrees } from "../src/workspace/worktrees/index.ts";
@@ -52,7 +51,6 @@ export function worktreeCosts(): Promise<void> {
           changes.map(({ path }) => path),
         );
         await snapshots.take(inTree);
-        await integrity.survey(inTree);
       });
     };
     const [opened = 0, baseline = 0, reused = 0] = await inTurns(

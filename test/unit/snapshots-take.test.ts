@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { snapshots } from "../../src/workspace/snapshots/index.ts";
 import { folderAt, temporaryFolder } from "../support/repository.ts";
 import { addSubmodule, createProject, numbered, untilNextSecond, withGoal } from "../support/snapshots.ts";
@@ -83,6 +83,18 @@ describe.each([
     expect(await changed(project, start)).toEqual(["added later.log"]);
     project.write({ notes: "2", untracked: "2" });
     expect(await changed(project, start)).toEqual(["added later.log", "modified notes", "modified untracked"]);
+  });
+
+  test("it goes on from a snapshot that another process took", async () => {
+    const project = createProject({ ...filler, a: "1" });
+    await settled(project);
+    vi.resetModules();
+    const { snapshots: others } = await import("../../src/workspace/snapshots/index.ts");
+    project.write({ a: "2" });
+    const { tree } = await others.take(project);
+    project.write({ "made-by-a-check": "" });
+    await others.setAsideCheckOutput(project);
+    expect(await project.take()).toBe(tree);
   });
 
   test("it recovers when the repository is replaced", async () => {

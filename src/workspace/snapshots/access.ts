@@ -2,22 +2,19 @@
 import { createQueue, type Queue } from "../../async/queue.ts";
 import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
 import { reportingDiskFaults } from "../disk-faults.ts";
-import { type GoalRepository, openRepository, scopeOf } from "./repository.ts";
+import { RecentMap } from "./recent-map.ts";
+import { type GoalRepository, MOST_REMEMBERED, openRepository, scopeOf } from "./repository.ts";
 
 type Action<T> = (repository: GoalRepository) => Promise<T>;
 
-/** More than the tasks that can run at once. */
-const MOST_REMEMBERED = 32;
-const lastOpened = new Map<string, GoalRepository>();
+const lastOpened = new RecentMap<GoalRepository>(MOST_REMEMBERED);
 
 const keyOf = ({ owner, cwd }: SnapshotPlace): string => [owner.folder, cwd].join("\0");
 
 export function inRepository<T>(place: SnapshotPlace, action: Action<T>): Promise<T> {
   return reportingDiskFaults(`The snapshots of ${place.cwd} could not be used`, async () => {
     const repository = await openRepository(place);
-    lastOpened.delete(keyOf(place));
     lastOpened.set(keyOf(place), repository);
-    if (lastOpened.size > MOST_REMEMBERED) lastOpened.delete(lastOpened.keys().next().value ?? "");
     return action(repository);
   });
 }

@@ -6,6 +6,7 @@ import type { SnapshotPlace } from "../../controller/ports/snapshots.ts";
 import type { Place } from "../../controller/ports/workspace.ts";
 import { GoalError } from "../../protocol/errors.ts";
 import { type GitOptions, type GitResult, runGitBytes, tryGitBytes } from "../git/run.ts";
+import { RecentMap } from "./recent-map.ts";
 
 /** Its `cwd` is the root of the work tree. Paths in this folder's modules start there, unless they say otherwise. */
 export interface Repository extends Place {
@@ -16,15 +17,25 @@ export interface Repository extends Place {
   gitDir: string;
 }
 
+/** The trees that a goal's refs point at. */
+class Kept extends Set<string> {
+  /** The last ref that this process made. A goal's refs go all together, so while it exists the others do. */
+  newestRef: string | undefined;
+}
+
 export interface GoalRepository extends Repository {
   refs: string;
-  /** The trees that the goal's refs point at. */
-  kept: Set<string>;
+  kept: Kept;
   /** Where the goal keeps what belongs to its snapshots. */
   store: string;
   /** The folder whose changes count. */
   scope: string;
 }
+
+/** More than the goals and tasks that one process works on at once. */
+export const MOST_REMEMBERED = 32;
+/** Git reads each ref to list them, and a long goal has thousands. */
+const keptByGoal = new RecentMap<Kept>(MOST_REMEMBERED);
 
 const CONFIG = ["core.hooksPath=/dev/null", "core.fsmonitor=", "core.logAllRefUpdates=false"];
 const ENV = {
@@ -55,10 +66,10 @@ export function refsOf(key: string): string {
   return `refs/goalctl/${key}/`;
 }
 
-/** One run of git tells where the repository is, and what the refs under `refs` point at. */
-async function inspect(place: Place, refs?: string): Promise<(Repository & { kept: Set<string> }) | string> {
+/** One run of git tells where the repository is, and what `revisions` point at. A failure gives git's message. */
+async function inspect(place: Place, ...revisions: string[]): Promise<(Repository & { ids: string[] }) | string> {
   const questions = ["--is-inside-work-tree", "--show-object-format", "--show-cdup"];
-  const args = ["rev-parse", ...questions, ...(refs ? [`--glob=${refs}*`] : []), "--absolute-git-dir"];
+  const args = ["rev-parse", ...questions, ...revisions, "--absolute-git-dir"];
   const { ok, stdout, message } = await attemptGit(place, args);
   const [isInside, hash = "", up = "", ...rest] = lines(stdout);
   if (!ok || isInside !== "true") return message;
@@ -66,8 +77,7 @@ async function inspect(place: Place, refs?: string): Promise<(Repository & { kep
   const cwd = resolve(here, up);
   const pathStart = rest.findIndex((line) => line.startsWith("/"));
   const gitDir = rest.slice(pathStart).join("\n");
-  const kept = new Set(rest.slice(0, pathStart));
-  return { cwd, signal: place.signal, subfolder: relative(cwd, here), hash, gitDir, kept };
+  return { cwd, signal: place.signal, subfolder: relative(cwd, here), hash, gitDir, ids: rest.slice(0, pathStart) };
 }
 
 export async function findRepository(place: Place): Promise<Repository | undefined> {
@@ -86,24 +96,38 @@ export function scopeOf(place: SnapshotPlace, { subfolder }: Repository): string
   return place.coversRepository ? "" : subfolder;
 }
 
-export async function openRepository(place: SnapshotPlace): Promise<GoalRepository> {
-  const refs = refsOf(place.owner.key);
-  const found = await inspect(place, refs);
+/** Reads the goal's refs into `kept` anew. */
+export async function listKept(place: Place, refs: string, kept: Kept): Promise<Repository> {
+  const found = await inspect(place, `--glob=${refs}*`);
+  kept.clear();
+  kept.newestRef = undefined;
   if (typeof found === "string") {
     throw new GoalError(
       "unavailable",
       `Snapshots need a git work tree, and ${place.cwd} is not in one. ${found}`.trim(),
     );
   }
-  return { ...found, refs, store: resolve(place.owner.folder, "snapshots"), scope: scopeOf(place, found) };
+  for (const id of found.ids) kept.add(id);
+  return found;
+}
+
+export async function openRepository(place: SnapshotPlace): Promise<GoalRepository> {
+  const refs = refsOf(place.owner.key);
+  const kept = keptByGoal.get(place.owner.folder) ?? new Kept();
+  keptByGoal.set(place.owner.folder, kept);
+  const intact = kept.newestRef ? await inspect(place, kept.newestRef) : "";
+  const found = typeof intact === "string" ? await listKept(place, refs, kept) : intact;
+  return { ...found, refs, kept, store: resolve(place.owner.folder, "snapshots"), scope: scopeOf(place, found) };
 }
 
 /** Keeps `tree` from `git gc`. */
 export async function keep(repository: GoalRepository, tree: string): Promise<void> {
   if (repository.kept.has(tree)) return;
   // No name is used twice, so the lock that a killed git leaves is in nobody's way.
-  await git(repository, ["update-ref", `${repository.refs}${tree}-${randomBytes(4).toString("hex")}`, tree]);
+  const ref = `${repository.refs}${tree}-${randomBytes(4).toString("hex")}`;
+  await git(repository, ["update-ref", ref, tree]);
   repository.kept.add(tree);
+  repository.kept.newestRef = ref;
 }
 
 /** The full id of what `revision` names, or undefined. */
