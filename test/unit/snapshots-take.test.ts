@@ -93,7 +93,7 @@ describe.each([
     project.write({ a: "2" });
     const { tree } = await others.take(project);
     project.write({ "made-by-a-check": "" });
-    await others.setAsideCheckOutput(project);
+    await snapshots.setAsideCheckOutput(project);
     expect(await project.take()).toBe(tree);
   });
 

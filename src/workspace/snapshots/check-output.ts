@@ -11,7 +11,7 @@ import { listUntracked } from "./untracked.ts";
 
 export async function setAsideCheckOutput(repository: GoalRepository): Promise<void> {
   const state = loadState(repository);
-  if (!state || !isUsable(repository, state)) return;
+  if (!state || !(await isUsable(repository, state))) return;
   const { watched } = state;
   const disk = new Disk(repository.cwd);
   let { tracking } = state;

@@ -5,7 +5,7 @@ import { replaceFile } from "../../os/atomic-write.ts";
 import { digest } from "../../text/strings.ts";
 import type { Entry } from "./objects.ts";
 import { type IndexRows, readIndex } from "./private-index.ts";
-import type { GoalRepository } from "./repository.ts";
+import { type GoalRepository, listKept } from "./repository.ts";
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 
@@ -86,7 +86,9 @@ export function hasLostIndex(repository: GoalRepository, { index }: State): bool
 }
 
 /** Whether the objects and the index that it speaks of are still there. */
-export function isUsable(repository: GoalRepository, state: State): boolean {
+export async function isUsable(repository: GoalRepository, state: State): Promise<boolean> {
+  // Another process may have taken the last snapshot.
+  if (!repository.kept.has(state.tree ?? "")) await listKept(repository, repository.refs, repository.kept);
   return repository.kept.has(state.tree ?? "") && !hasLostIndex(repository, state);
 }
 

@@ -7,7 +7,7 @@ import { CLOCK_SLACK_MS, Disk, inSlices, NS_PER_SECOND } from "./disk.ts";
 import { firstState } from "./first-state.ts";
 import { type Edits, type Entry, isSame } from "./objects.ts";
 import { entryOfRow, type IndexRows, rowOf, touchedFiles, writeIndex } from "./private-index.ts";
-import { type GoalRepository, keep, listKept } from "./repository.ts";
+import { type GoalRepository, keep } from "./repository.ts";
 import { generatedFolderOf, isHugeFile } from "./rules.ts";
 import { gone, Scanner } from "./scanner.ts";
 import { tieSecrets } from "./secrets.ts";
@@ -41,9 +41,7 @@ const inTree = (file: Watched): Entry | undefined => (file.kind === "work" ? fil
 
 async function begin(repository: GoalRepository, disk: Disk): Promise<Start> {
   const last = loadState(repository);
-  // Another process may have taken the last snapshot.
-  if (last?.tree && !repository.kept.has(last.tree)) await listKept(repository, repository.refs, repository.kept);
-  if (last && isUsable(repository, last)) {
+  if (last && (await isUsable(repository, last))) {
     const start = { state: last, edits: new Map(), tracked: undefined, isFirst: false };
     if (isCurrent(last.tracking)) return start;
     const { tracking, paths } = await listTracked(repository);
