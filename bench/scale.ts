@@ -7,6 +7,9 @@ import { backlog, CONTROL, criteria, type Feature, manyFiles, times, WORK } from
 import { forAttempts, goalPi, inTurns, inWorkspace, row, table, timed } from "./measure.ts";
 import { GOAL_ID, mcp, WAYS } from "./ways.ts";
 
+/** A slower call is timed once, after one that warms the caches. */
+const QUICK_MS = 100;
+
 /** MCP makes the session, since it serves only its own. */
 async function newSession(space: Workspace, spec: Partial<GoalSpec> | undefined): Promise<string> {
   const server = await mcp(space);
@@ -27,8 +30,11 @@ async function throughEachWay(feature: Feature, size: number): Promise<Record<st
       if (feature.onlyBy && feature.onlyBy !== name) continue;
       const way = await open(space, file);
       const first = feature.use(way, size, round++);
-      const rounds = first && (await timed(() => first)) < 100 ? 15 : 2;
-      if (first) [results[name]] = await inTurns(rounds, () => timed(() => feature.use(way, size, round++)));
+      if (first) {
+        const sample = (): Promise<number> => timed(() => feature.use(way, size, round++));
+        const isQuick = (await timed(() => first)) < QUICK_MS;
+        results[name] = isQuick ? (await inTurns(9, sample))[0] : await sample();
+      }
       await way.close();
     }
     return results;
