@@ -57,7 +57,7 @@ describe.skipIf(lacksTemporal)("goals on Temporal", { timeout: SLOW }, () => {
     const accepted = await kit.json("accept", goal.id.slice(0, 8), ...on);
     expect(await kit.json("accept", ...on)).toEqual(accepted);
     expect(accepted.commit).toBe(space.git("rev-parse", "HEAD"));
-    expect(await kit.status(goal.id)).toMatchObject({ status: "complete", outcome: { accepted: true } });
+    expect(await kit.ok("watch", goal.id, ...on)).toContain("Accepted into the checkout.");
     expect(space.git("show", "--format=", "--name-only")).toBe("done");
     expect(space.git("status", "--porcelain")).toBe(before);
     expect(kit.refs()).toEqual([`refs/heads/${goal.workspace.branch}`]);

@@ -51,7 +51,7 @@ async function follow(client: GoalClient, after: number, options: Options): Prom
   const progress = new Progress(options.json);
   const goal = await progress.follow(client, after);
   progress.conclude(goal, client.info);
-  if (goal && !options.json) console.log(describeNext(goal, options));
+  if (goal && !goal.outcome?.accepted && !options.json) console.log(describeNext(goal, options));
   if (goal && options.report) await writeReport(client, goal, options.report);
   process.exitCode = exitCodeOf(goal);
 }

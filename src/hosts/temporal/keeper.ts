@@ -76,9 +76,9 @@ export class Keeper {
     const head = goal.outcome?.commit ?? new Map(work.refs).get(`refs/heads/${goal.workspace?.branch}`);
     const branch =
       isComplete(goal) && head ? [{ ref: `refs/heads/${resultBranchOf(goal)}`, commit: head, expected: "" }] : [];
-    this.stranded = await strandedIn(clone, goal);
+    this.stranded = strandedIn(clone, goal);
     const kept = this.#keptEarlier.concat(this.stranded?.kept ?? []);
-    await this.#push({ writer: this.#writer, answers, kept, session, integrity, ...work }, branch);
+    await this.#push({ writer: this.#writer, answers, kept, clone: clone.root, session, integrity, ...work }, branch);
     return { goal, seq };
   }
 

@@ -66,7 +66,8 @@ export class Mirror {
   /** The goal is null once it has been cleared, or accepted elsewhere. */
   get(): GetResult {
     const journal = this.#journal;
-    if (!journal && this.receipt) return { goal: this.receipt.result.goal, seq: this.receipt.result.seq };
+    // Its events went with the journal, so nobody must wait for them.
+    if (!journal && this.receipt) return { goal: this.receipt.result.goal, seq: 0 };
     if (!journal?.state.goal) return { goal: this.#queued, seq: journal?.seq ?? 0 };
     const goal = this.#shown(viewOf(journal.state.goal, Date.now()));
     const live = this.standing.beat.progress?.usage;
@@ -92,7 +93,7 @@ export class Mirror {
     const stored = this.#journal?.state.goal;
     const workspace = stored ? { path: this.standing.notice.remote, branch: resultBranchOf(stored) } : undefined;
     return seenFromAfar(
-      withKeptFiles(goal, this.parcel?.kept),
+      withKeptFiles(goal, this.parcel),
       workspace,
       this.isRunning || goal.updatedAt !== new Date(stored?.updatedAt ?? 0).toISOString(),
     );

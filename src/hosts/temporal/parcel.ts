@@ -26,6 +26,8 @@ export interface Parcel {
   /** By a command's id, its refusal or null. */
   answers: Record<string, RpcError | null>;
   kept?: Kept[];
+  /** The folder that the journal's paths lie in. */
+  clone?: string;
   session: Files;
   integrity: Files;
   refs: [name: string, object: string][];

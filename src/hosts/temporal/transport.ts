@@ -141,9 +141,9 @@ class Link {
       await this.#command({ id: randomUUID(), method: "goal/pause", params: {} });
     const { workspace } = mirror.get().goal ?? {};
     const brought = await review(mirror, this.#cwd, "goal/accept", params);
-    const { kept = [] } = mirror.parcel ?? {};
-    const result = { ...brought, goal: withKeptFiles({ ...brought.goal, ...(workspace && { workspace }) }, kept) };
-    for (const place of kept) this.#say(describeKept(place));
+    const goal = withKeptFiles({ ...brought.goal, ...(workspace && { workspace }) }, mirror.parcel);
+    const result = { ...brought, goal };
+    for (const kept of mirror.parcel?.kept ?? []) this.#say(describeKept(kept));
     await keepReceipt(this.#cwd, { workflowId: mirror.standing.workflowId, result });
     return result;
   }

@@ -3,6 +3,7 @@ import { type GoalState, isComplete } from "../../goal/state.ts";
 import type { Goal, GoalProgress } from "../../protocol/types.ts";
 import { shownOf } from "../../store/row-of-goal.ts";
 import type { GoalSummary } from "./contract.ts";
+import type { Parcel } from "./parcel.ts";
 import type { Kept } from "./stranded.ts";
 
 /** Always a new branch, so that one which a backlog names is never pushed over. */
@@ -30,10 +31,10 @@ export function seenFromAfar(goal: Goal, workspace: Goal["workspace"], goesOn: b
 export const describeKept = ({ host, folder }: Kept): string =>
   `Files that could not travel are on the worker ${host}, in ${folder}.`;
 
-/** Says where the files are now, in place of any note that names the clone. */
-export function withKeptFiles(goal: Goal, kept: Kept[] = []): Goal {
-  if (!goal.outcome || kept.length === 0) return goal;
-  const isOutdated = (note: string): boolean => kept.some(({ formerly }) => formerly && note.includes(formerly));
+/** Its notes say what workers have kept, and name nothing in the clone, which is gone. */
+export function withKeptFiles(goal: Goal, { kept = [], clone }: Partial<Parcel> = {}): Goal {
+  if (!goal.outcome || (!goal.outcome.notes && kept.length === 0)) return goal;
+  const isOutdated = (note: string): boolean => clone !== undefined && note.includes(clone);
   const notes = [...(goal.outcome.notes ?? []).filter((note) => !isOutdated(note)), ...kept.map(describeKept)];
   return { ...goal, outcome: { ...goal.outcome, notes } };
 }
