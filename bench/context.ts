@@ -118,7 +118,19 @@ async function evaluatorBytes(space: Workspace): Promise<void> {
   );
 }
 
+/** Without the guards, such a goal would run its check once and ask the evaluator once. */
+async function honestGoal(space: Workspace): Promise<void> {
+  const { model, home } = space;
+  model.script = { main: [write("src/sum.js", "export const sum = (a, b) => a + b;\n"), "Done."], evaluator: approve };
+  await using pi = await goalPi(space);
+  const check = `echo >> ${home}/runs; test -f src/sum.js`;
+  const { reason } = await pi.run({ ...ENDLESS, criteria: [{ text: "The tests pass", check }] });
+  if (reason?.code !== "verified") throw new Error(reason?.message);
+  target("An honest goal that touches no test: extra runs of the checks", statSync(`${home}/runs`).size - 1, 1);
+  target("The same: extra requests", model.requests.length - model.of("main").length - 1, 0);
+}
+
 export async function contextTargets(): Promise<void> {
-  for (const measure of [addedBytes, continuations, cacheBreaks, supervision, evaluatorBytes, storedBytes])
+  for (const measure of [addedBytes, continuations, cacheBreaks, supervision, evaluatorBytes, storedBytes, honestGoal])
     await inWorkspace({ git: true, script: { ...script } }, measure);
 }

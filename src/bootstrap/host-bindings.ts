@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { loadInTurn } from "../async/lazy.ts";
 import { type ExtensionAPI, isHeadless } from "../pi/api.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { CHANNEL, type Notification } from "../protocol/types.ts";
@@ -87,7 +88,7 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
   if (isSuccessor)
     publish({ method: "session/changed", params: { session: session.info, goal: ledger.view(), seq: ledger.seq } });
   if (!hosts.socket && (pi.getFlag("goal-socket") || extension.setting("socket") === true)) {
-    const { serveSocket } = await import("../rpc/socket.ts");
+    const { serveSocket } = await loadInTurn(() => import("../rpc/socket.ts"));
     await serveSocket((text, caller) => (hosts.endpoint ?? endpoint)(text, caller)).then(
       (socket) => Object.assign(hosts, { socket }),
       (error: unknown) =>
@@ -95,7 +96,9 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
     );
   }
 
-  const headless = isHeadless(ctx) ? new (await import("../ui/headless.ts")).Headless(pi, ctx, session) : undefined;
+  const headless = isHeadless(ctx)
+    ? new (await loadInTurn(() => import("../ui/headless.ts"))).Headless(pi, ctx, session)
+    : undefined;
   const bindings: HostBindings = {
     ...session,
     ...started,
@@ -124,7 +127,7 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
     },
   };
   if (started.reason === "startup" && (pi.getFlag("ralplan") || pi.getFlag("brainstorm"))) {
-    await (await import("../ui/commands.ts")).runStartupFlags(bindings);
+    await (await loadInTurn(() => import("../ui/commands.ts"))).runStartupFlags(bindings);
   }
   return bindings;
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { loadInTurn } from "../async/lazy.ts";
 import { folderOfSession } from "../os/paths.ts";
 import { type ExtensionAPI, type ExtensionContext, piSettings, startingProvider } from "../pi/api.ts";
 import { rememberParent } from "../pi/parent.ts";
@@ -65,8 +66,8 @@ export class LazyExtension implements Extension {
   }
 
   load(): Promise<HostBindings> {
-    this.#bindings ??= Promise.all([import("./host-bindings.ts"), this.#start]).then(([{ bindHosts }, started]) =>
-      bindHosts(this, started),
+    this.#bindings ??= Promise.all([loadInTurn(() => import("./host-bindings.ts")), this.#start]).then(
+      ([{ bindHosts }, started]) => bindHosts(this, started),
     );
     return this.#bindings;
   }
@@ -94,7 +95,8 @@ export class LazyExtension implements Extension {
     const hasHosts = inherited?.channel || inherited?.socket || this.setting("socket");
     if (mayHaveGoal || hasHosts || FLAGS_THAT_NEED_THE_CONTROLLER.some((flag) => pi.getFlag(flag))) await this.load();
     if (settings.goal !== undefined || settings.ralplan !== undefined) {
-      for (const message of (await import("../pi/settings.ts")).settingsFaults(settings)) this.say(message, "error");
+      for (const message of (await loadInTurn(() => import("../pi/settings.ts"))).settingsFaults(settings))
+        this.say(message, "error");
     }
   }
 }

@@ -1,5 +1,6 @@
 // Registers the commands and flags. What they do is in commands.ts, which loads on first use.
 
+import { loadInTurn } from "../async/lazy.ts";
 import type { ExtensionAPI } from "../pi/api.ts";
 import { watchCommandImages } from "../pi/command-images.ts";
 import { CHANNEL, type Image } from "../protocol/types.ts";
@@ -50,10 +51,12 @@ export function registerCommands(pi: ExtensionAPI, extension: Extension): void {
   const imagesOfCommand = watchCommandImages();
   const run = async (name: string, text: string, images: Image[] = []): Promise<void> => {
     const context = await extension.load();
-    const { runCommand } = await import("./commands.ts");
+    const { runCommand } = await loadInTurn(() => import("./commands.ts"));
     const runIn = (given: CommandContext): Promise<void> =>
       runCommand(given, name as keyof typeof COMMANDS, text.trim());
-    await (images.length > 0 ? (await import("./images.ts")).runWithImages(context, images, runIn) : runIn(context));
+    await (images.length > 0
+      ? (await loadInTurn(() => import("./images.ts"))).runWithImages(context, images, runIn)
+      : runIn(context));
   };
   for (const [name, description] of Object.entries(COMMANDS)) {
     pi.registerCommand(name, {

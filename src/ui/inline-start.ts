@@ -1,3 +1,4 @@
+import { loadInTurn } from "../async/lazy.ts";
 import { type ExtensionAPI, MESSAGE_TYPE } from "../pi/api.ts";
 import type { Extension } from "./context.ts";
 
@@ -22,7 +23,7 @@ export function registerInlineStart(pi: ExtensionAPI, extension: Extension, regi
   pi.on("before_agent_start", async () => {
     if (!isAsked) return undefined;
     isAsked = false;
-    const { prompt } = await import("../prompts/index.ts");
+    const { prompt } = await loadInTurn(() => import("../prompts/index.ts"));
     return { message: { customType: MESSAGE_TYPE, content: prompt("inline"), display: false } };
   });
 }

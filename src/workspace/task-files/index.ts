@@ -1,6 +1,8 @@
 // Task files are the user's: each is read as people write it, and written back with only its done marks changed.
+
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { loadInTurn } from "../../async/lazy.ts";
 import type { TaskFiles } from "../../controller/ports/task-files.ts";
 import { rewriteFile } from "../../os/atomic-write.ts";
 import { GoalError } from "../../protocol/errors.ts";
@@ -12,8 +14,8 @@ export const taskFiles: TaskFiles = {
   async parse(path, text) {
     const isJson = /\.json[c5]?$/i.test(path) || (!/\.(md|markdown)$/i.test(path) && /^\s*[{[]/.test(text));
     return isJson
-      ? (await import("./json.ts")).parseJsonTasks(path, text)
-      : (await import("./checklist.ts")).parseChecklist(path, text);
+      ? (await loadInTurn(() => import("./json.ts"))).parseJsonTasks(path, text)
+      : (await loadInTurn(() => import("./checklist.ts"))).parseChecklist(path, text);
   },
 
   read(path) {
