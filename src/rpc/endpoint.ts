@@ -95,5 +95,3 @@ export function createEndpoint(call: Call): Endpoint {
     return Array.isArray(response) ? batchText(response) : response ? JSON.stringify(response) : undefined;
   };
 }
-
-export { notificationText } from "./subscriber.ts";

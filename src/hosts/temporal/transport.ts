@@ -15,7 +15,8 @@ import type {
   Params,
 } from "../../protocol/types.ts";
 import { validating } from "../../protocol/validate.ts";
-import { createEndpoint, notificationText } from "../../rpc/endpoint.ts";
+import { createEndpoint } from "../../rpc/endpoint.ts";
+import { notificationText } from "../../rpc/subscriber.ts";
 import { stripControls } from "../../text/strings.ts";
 import type { GoalCommand } from "./contract.ts";
 import type { Mirror } from "./mirror.ts";
