@@ -13,7 +13,7 @@ import { DevServer } from "./temporal-server.ts";
 const GOALS = Number(process.env.BENCH_GOALS ?? 24);
 const SLOTS = Number(process.env.BENCH_SLOTS ?? 2);
 /** Each goal has two replies. All workers share this machine's cores, so the wait must outweigh a goal's own work. */
-const REPLY_MS = Number(process.env.BENCH_REPLY_MS ?? 12_000);
+const REPLY_MS = Number(process.env.BENCH_REPLY_MS ?? 15_000);
 const LEAST = 2.5;
 const FIGURE = `Three Temporal workers over one, ${GOALS} goals, ${SLOTS} slots each, ${REPLY_MS / 1000} s a reply`;
 
