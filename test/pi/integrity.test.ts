@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { approve, bash, call, report, together, verdict, write } from "pi-goalctl/testing";
+import { approve, bash, call, reject, report, together, verdict, write } from "pi-goalctl/testing";
 import { describe, expect, test } from "vitest";
 import { chat, DONE, eventually, FINISH, latch, PIS, refusal, testPi } from "../support/kit.ts";
 
@@ -76,6 +76,25 @@ test("an evaluator that approves anything cannot let a deleted test pass", async
   const [control] = kit.model.of("control");
   expect(control.text).toContain('-test("two"');
   expect(control.text).not.toContain(`<objective>\n${TESTS.objective}`);
+});
+
+test("a claim with no check and no changed file verifies only if the evaluator can also say no", async () => {
+  const script = { main: () => "It is done.", evaluator: approve, control: [approve, reject] };
+  const kit = await testPi({ git: true, files, script });
+  const { reason } = await kit.client.run({ objective: "Say that it is done" });
+  expect(reason).toEqual({ code: "evaluator_error", message: expect.stringContaining("an unrelated objective") });
+  expect((await resumed(kit)).reason.code).toBe("verified");
+
+  kit.model.script.main = ({ body }) => (body.messages.at(-1).role === "tool" ? "Made." : write("done", ""));
+  expect((await kit.client.run({ objective: "Make the file" })).reason.code).toBe("verified");
+  expect(kit.model.of("control")).toHaveLength(2);
+});
+
+test("a verdict that approves, and refuses under an id of its own, is no approval", async () => {
+  const evaluator = () => verdict({ objective: "met", unmet: "unmet" });
+  const kit = await testPi({ script: { main: FINISH, evaluator } });
+  const { reason } = await kit.client.run({ ...DONE, evaluator: {} });
+  expect(reason).toEqual({ code: "evaluator_error", message: expect.stringContaining("no usable verdict twice") });
 });
 
 test("allowTestChanges decides without a question, and with no evaluator a signal is unmet", async () => {

@@ -98,14 +98,20 @@ export interface Shown {
   notes?: string[] | undefined;
 }
 
+/** The files that the goal has changed, up to `tree`. */
+export function changedFiles(step: Step, tree: string | undefined): Promise<string[]> {
+  const { goal, ports } = step;
+  return goal.trees
+    ? changedPaths(step, filesOf(step, goal), goal.trees.base, tree ?? goal.trees.latest)
+    : ports.files.writtenSince(step, goal.createdAt);
+}
+
 /** In at most `roomBytes`, saying what was cut. */
 export async function evidenceOf(step: Step, { checks, tree, notes = [] }: Shown, roomBytes: number): Promise<string> {
-  const { goal, ports } = step;
+  const { goal } = step;
   const { trace } = step.history;
   const span = goal.trees && ([goal.trees.base, tree ?? goal.trees.latest] as const);
-  const files = await (span
-    ? changedPaths(step, filesOf(step, goal), ...span)
-    : ports.files.writtenSince(step, goal.createdAt));
+  const files = await changedFiles(step, tree);
   const ofChecks = (findings: Finding[]): string =>
     describeFindings(findingsForModels(goal.spec.criteria, findings), PASSED_CHECK_CHARS);
   const sections = (diff: string): Section[] => [

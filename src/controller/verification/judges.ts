@@ -56,6 +56,14 @@ export async function answerFrom<T>(
   );
 }
 
+/** It must name an id that was asked for. A weak model may approve those and refuse under an id of its own, which is no approval. */
+function isUsableVerdict({ criteria }: SubmittedVerdict, ids: string[], task: Task): boolean {
+  const asked = criteria.filter(({ id }) => ids.includes(id));
+  const known = [...ids, ...task.criteria.map(({ id }) => id)];
+  const refusesElsewhere = criteria.some(({ id, state }) => state === "unmet" && !known.includes(id));
+  return asked.length > 0 && !(refusesElsewhere && asked.every(({ state }) => state === "met"));
+}
+
 export async function judge(step: Step, { role, question, task, ids, evidence }: JudgeRequest): Promise<Judgement> {
   const values = { ...taskValues(task), ids: ids.map((id) => JSON.stringify(id)).join(", ") };
   const window = step.ports.model(modelFor(step, role))?.contextWindow || 32_000;
@@ -68,12 +76,11 @@ export async function judge(step: Step, { role, question, task, ids, evidence }:
     prompt(question ?? role, { ...values, evidence: await evidence(Math.max(room, 1000)) }),
     role === "evaluator" && !question && blocker && prompt("last-blocker", { blocker: fenced("blocker", blocker) }),
   );
-  const namesAnId = (verdict: SubmittedVerdict): boolean => verdict.criteria.some(({ id }) => ids.includes(id));
   const verdict = await answerFrom(
     step,
     { role, prompt: text, reportTool: "submit_verdict", withoutTools: question !== undefined },
     prompt("retry"),
-    namesAnId,
+    (given: SubmittedVerdict) => isUsableVerdict(given, ids, task),
   ).catch((error: unknown) => {
     throw role === "evaluator" ? asEvaluatorError(error) : error;
   });

@@ -7,11 +7,12 @@ import { StepInterrupted } from "../interruption.ts";
 import type { Step } from "../step.ts";
 import { filesOf } from "../work/places.ts";
 import { changedPaths } from "../work/trees.ts";
+import { doubtBareClaim } from "./bare-claim.ts";
 import { allMet, repeatableChecks, runChecks } from "./checks.ts";
 import { evidenceOf } from "./evidence.ts";
 import { FileWatch } from "./file-watch.ts";
 import { judgeIntegrity } from "./integrity.ts";
-import { judge, type Task } from "./judges.ts";
+import { type JudgeRequest, judge, type Task } from "./judges.ts";
 import { unrunnableCheck } from "./obstacles.ts";
 import { runOnce } from "./once-only.ts";
 import { protectionFindings } from "./protection.ts";
@@ -164,12 +165,14 @@ class Verification {
     while (!this.#opinion) {
       const { chat, steersSent } = step.goal;
       step.history.saveTrace();
-      const opinion = await judge(step, {
+      const request: JudgeRequest = {
         role: "evaluator",
         task: this.#task,
         ids,
         evidence: (room) => evidenceOf(step, shown, room),
-      });
+      };
+      const opinion = await judge(step, request);
+      if (allMet(opinion.findings)) await doubtBareClaim(step, request, shown.tree);
       // It must not approve without a correction that the user typed while it was thinking.
       const missedSteer = step.goal.steersSent !== steersSent && !needsAttemptForSteer(step.goal, Date.now());
       if ((step.goal.chat === chat && !missedSteer) || !allMet(opinion.findings)) this.#opinion = opinion;
