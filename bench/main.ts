@@ -8,7 +8,7 @@ import { contextTargets } from "./context.ts";
 import { listing } from "./list.ts";
 import { table } from "./measure.ts";
 import { measureReal, REAL_OPTIONS } from "./real/index.ts";
-import { scaleByWay, scaleOfRuns } from "./scale.ts";
+import { scaleByWay, scaleOfRuns, scaleOfWork } from "./scale.ts";
 import { sizes } from "./sizes.ts";
 import { snapshotCosts } from "./snapshots.ts";
 import { manyTasks, parallelTasks } from "./tasks.ts";
@@ -37,6 +37,7 @@ const ROWS = new Map<string, Part>([
 /** These print tables of their own. */
 const TABLES = new Map<string, Part>([
   ["ways", scaleByWay],
+  ["work", scaleOfWork],
   ["runs", scaleOfRuns],
   ["cheats", () => measureCheats(values)],
   ["real", () => measureReal(values)],
