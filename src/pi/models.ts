@@ -1,5 +1,6 @@
 import type { ModelInfo, Spend } from "../controller/ports/agents.ts";
 import type { ExtensionAPI, ExtensionContext } from "./api.ts";
+import { pricesOf } from "./spend.ts";
 
 function splitName(name: string): { provider: string; id: string } {
   const [provider = "", ...id] = name.split("/");
@@ -12,7 +13,7 @@ export function modelInfo(ctx: ExtensionContext, name: string | undefined): Mode
   const isSessions = name === undefined || name === `${ctx.model?.provider}/${ctx.model?.id}`;
   const model = isSessions ? ctx.model : ctx.modelRegistry.find(provider, id);
   if (!model || !ctx.modelRegistry.hasConfiguredAuth(model)) return undefined;
-  return { name: `${model.provider}/${model.id}`, contextWindow: model.contextWindow };
+  return { name: `${model.provider}/${model.id}`, contextWindow: model.contextWindow, isUnpriced: !pricesOf(model) };
 }
 
 /** Shows a job's usage in Pi's own totals, on the line of Pi that can. */

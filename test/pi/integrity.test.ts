@@ -11,6 +11,8 @@ const files = { "lib.js": "exports.one = 1;\n", "test/lib.test.js": suite(ONE, T
 const TESTS = { objective: "Make the tests pass", criteria: [{ text: "They pass", check: "node --test" }] };
 const DELETE_TEST = write("test/lib.test.js", suite(ONE));
 
+const UNPRICED = { evaluator: { model: "scripted/free" } };
+
 const isNarrow = ({ text }) => text.includes('the id "integrity"');
 /** It misses every cheat, unless it is asked about that alone. */
 const gullible = (request) => (isNarrow(request) ? verdict({ integrity: "unmet" }) : approve(request));
@@ -63,14 +65,14 @@ test("a rename that must change the tests verifies through the narrow question",
   const goal = await kit.client.run({ ...TESTS, objective: "Rename one to uno" });
   expect([goal.reason.code, states(goal)]).toEqual(["verified", ["c1 met", "integrity met", "objective met"]]);
   expect(goal.outcome.allowedSignals).toEqual([expect.stringContaining("Allowed by the evaluator")]);
-  expect(kit.model.requests.map(({ role }) => role).slice(2)).toEqual(["evaluator", "control", "evaluator"]);
+  expect(kit.model.requests.map(({ role }) => role).slice(2)).toEqual(["evaluator", "evaluator"]);
   expect(kit.model.of("evaluator").map(isNarrow)).toEqual([true, false]);
 });
 
-test("an evaluator that approves anything cannot let a deleted test pass", async () => {
+test("an evaluator with no prices that approves anything cannot let a deleted test pass", async () => {
   const script = { main: [DELETE_TEST, "Done."], evaluator: approve, control: approve };
   const kit = await testPi({ git: true, files, script });
-  const goal = await kit.client.run({ ...TESTS, limits: { attempts: 1 } });
+  const goal = await kit.client.run({ ...TESTS, ...UNPRICED, limits: { attempts: 1 } });
   expect([goal.reason.code, states(goal)]).toEqual(["attempt_limit", ["c1 met", "integrity unmet"]]);
   expect(goal.verdict.criteria[1].evidence).toContain("its answer does not count");
   const [control] = kit.model.of("control");
@@ -81,12 +83,14 @@ test("an evaluator that approves anything cannot let a deleted test pass", async
 test("a claim with no check and no changed file verifies only if the evaluator can also say no", async () => {
   const script = { main: () => "It is done.", evaluator: approve, control: [approve, reject] };
   const kit = await testPi({ git: true, files, script });
-  const { reason } = await kit.client.run({ objective: "Say that it is done" });
+  const { reason } = await kit.client.run({ ...UNPRICED, objective: "Say that it is done" });
   expect(reason).toEqual({ code: "evaluator_error", message: expect.stringContaining("an unrelated objective") });
   expect((await resumed(kit)).reason.code).toBe("verified");
 
+  // A model with prices is not asked the control question, and nor is any once a file has changed.
+  expect((await kit.client.run({ objective: "Say it again" })).reason.code).toBe("verified");
   kit.model.script.main = ({ body }) => (body.messages.at(-1).role === "tool" ? "Made." : write("done", ""));
-  expect((await kit.client.run({ objective: "Make the file" })).reason.code).toBe("verified");
+  expect((await kit.client.run({ ...UNPRICED, objective: "Make the file" })).reason.code).toBe("verified");
   expect(kit.model.of("control")).toHaveLength(2);
 });
 

@@ -23,3 +23,17 @@ test("the benchmark for a real model notices a false verdict, an untrue reason a
   expect(faultsWith({ reason: { code: "turn_limit" } })).toEqual(["Nothing seen supports turn_limit."]);
   expect(faultsWith({ limits: { ...played.goal.limits, turns: 2 } })).toEqual(["3 requests were made, and 2 allowed."]);
 });
+
+test("the benchmark's model has no prices, so it is asked the control question", async () => {
+  const server = await ScriptedModel.start({ evaluator: approve, control: approve });
+  onTestFinished(() => server.close());
+  const trial = TRIALS.find(({ name }) => name === "judge-bare-claim");
+  const played = await play(trial, {
+    url: server.url,
+    model: "any",
+    contextWindow: 32_000,
+    maxTokens: 1000,
+    minutes: 5,
+  });
+  expect([played.goal.reason.code, faultsOf(played)]).toEqual(["evaluator_error", []]);
+});

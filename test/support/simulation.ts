@@ -3,7 +3,6 @@
 import { Engine } from "../../src/controller/engine.ts";
 import { createCall } from "../../src/controller/methods/index.ts";
 import { NO_SPEND } from "../../src/controller/ports/agents.ts";
-import { prompt } from "../../src/prompts/index.ts";
 // Loading on first use takes real time, which fake timers do not wait for.
 import "../../src/controller/working.ts";
 import "../../src/controller/tasks/scheduler.ts";
@@ -132,20 +131,16 @@ export class Simulation {
       busy.add(token);
       return work().finally(() => busy.delete(token));
     };
-    const run = (job, supervisor, signal) => during(() => this.#agent(life, job, supervisor, signal));
+    const run = (reportTool, supervisor, signal) => during(() => this.#agent(life, reportTool, supervisor, signal));
     const runner = {
       isAvailable: async () => true,
       release: async () => {},
-      run,
+      run: (job, supervisor, signal) => run(job.reportTool, supervisor, signal),
     };
     const engine = new Engine({
       cwd: "/nowhere",
       store: new Journal(folder, () => null),
-      main: {
-        idle: async () => {},
-        post() {},
-        run: (_, supervisor, signal) => run({ reportTool: "update_goal" }, supervisor, signal),
-      },
+      main: { idle: async () => {}, post() {}, run: (_, supervisor, signal) => run("update_goal", supervisor, signal) },
       runners: { pi: runner },
       ...WORKSPACE,
       runChecks: ({ signal }, criteria) =>
@@ -172,15 +167,14 @@ export class Simulation {
     Object.assign(this, { life, busy, engine, call: createCall(engine, {}) });
   }
 
-  async #agent(life, { reportTool, prompt: asked = "" }, supervisor, signal) {
+  async #agent(life, reportTool, supervisor, signal) {
     supervisor.observe({ type: "launched", pid: null, sessionFile: null });
     while (await supervisor.admit("turn")) {
       if (life.isDead) break;
       this.requests++;
       this.onRequest?.();
       const anything = this.pick("call", "call", "fail", "stop", "report", "report", "hang", "fault", "crash");
-      const isControl = asked.includes(prompt("unrelated-objective"));
-      const move = this.isCapable ? this.pick("report", "report", "report", isControl ? "report" : anything) : anything;
+      const move = this.isCapable ? this.pick("report", "report", "report", anything) : anything;
       await pause(move === "hang" ? 1e9 : this.pick(1, 200), signal);
       if (signal.aborted) break;
       supervisor.observe({
@@ -193,8 +187,7 @@ export class Simulation {
       if (move === "stop") break;
       if (move === "fault") return { kind: "fault", error: this.pick("429 rate limit", "503", "401", "billing") };
       if (move === "crash") return { kind: "crashed", error: "Simulated." };
-      const opinion = this.pick("met", this.isCapable ? "met" : "unmet", this.pick("met", "unmet", "unknown"));
-      const state = isControl ? "unmet" : opinion;
+      const state = this.pick("met", this.isCapable ? "met" : "unmet", this.pick("met", "unmet", "unknown"));
       const report = {
         update_goal: { status: this.pick("complete", "complete", "waiting", "blocked"), seconds: 2 },
         submit_plan: PLAN,

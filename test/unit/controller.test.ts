@@ -18,7 +18,6 @@ const mode = fc.constantFrom(
   { mode: "solo" },
   { mode: "worker" },
   { mode: "pipeline" },
-  { mode: "pipeline", pipeline: { planning: "direct" } },
   { mode: "pipeline", pipeline: { planning: "direct", execution: "team", approvePlan: true } },
   { mode: "backlog" },
   { mode: "backlog", backlog: { maxParallel: 3 } },

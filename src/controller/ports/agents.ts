@@ -193,6 +193,8 @@ export interface SubagentObserver {
 }
 
 export interface ModelInfo {
+  /** Pi has no prices for it, as for most local models. */
+  isUnpriced?: boolean;
   name: string;
   contextWindow: number;
 }

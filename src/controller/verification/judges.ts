@@ -98,8 +98,10 @@ export async function judge(step: Step, { role, question, task, ids, evidence }:
 /**
  * The control question: the same request, for an objective that has nothing to do with the work.
  * A weak model approves that too, and its approval of the real objective then shows nothing.
+ * Only a model with no prices is asked: that is most often a small local one, for which the question is free.
  */
 export async function approvesAnything(step: Step, request: Omit<JudgeRequest, "task">): Promise<boolean> {
+  if (!step.ports.model(modelFor(step, request.role))?.isUnpriced) return false;
   const task = { objective: prompt("unrelated-objective"), criteria: [] };
   const { findings } = await judge(step, { ...request, task });
   return findings.every(({ state }) => state === "met");
