@@ -60,8 +60,9 @@ export const snapshots: Snapshots = {
       return changes.map((change) => ({ path: change.path, status: statusOf(change) }));
     }),
 
+  // Given many pairs, git does not fail on a tree that is gone. So this needs a fresh look.
   changesOfEach: (place, pairs) =>
-    comparingTrees(place, async (repository) =>
+    inRepository(place, async (repository) =>
       (await changedPathsOfEach(repository, pairs)).map((paths) => pathsForCaller(repository, paths)),
     ),
 
