@@ -59,7 +59,7 @@ async function kills(pi: InstalledPi, mode: "solo" | "worker"): Promise<string> 
     seed: SEED,
     numRuns: 100,
   });
-  for (const delay of delays) {
+  for (const [round, delay] of delays.entries()) {
     const { client } = kit;
     client.onNotification((event) => event.method === "goal/progress" || heard.push(event));
     const updating = (async () => {
@@ -69,6 +69,8 @@ async function kills(pi: InstalledPi, mode: "solo" | "worker"): Promise<string> 
         await sleep(40);
       }
     })().catch(() => {});
+    // On a slow machine every kill would otherwise come before the first worker.
+    if (mode === "worker" && round % 2) await new Promise((resolve) => client.on("subagent:started", resolve));
     await sleep(delay);
     await kit.kill();
     await updating;
