@@ -41,13 +41,10 @@ async function startTime(space: Workspace, ...args: string[]): Promise<number> {
 async function roundTrip(space: Workspace): Promise<void> {
   await using pi = await goalPi(space);
   await pi.run(forAttempts(1));
-  const getState = (): Promise<unknown> => pi.pi.request({ type: "get_state" });
-  // The untimed request lets Pi finish with the sample before, so that neither side pays for the other.
-  const fromIdle = (action: () => unknown) => () => getState().then(() => timed(action));
   const [get = 0, state = 0] = await inTurns(
     3000,
-    fromIdle(() => pi.get()),
-    fromIdle(getState),
+    () => timed(() => pi.get()),
+    () => timed(() => pi.pi.request({ type: "get_state" })),
   );
   ratio("`goal/get` round trip, to `get_state`", get, state, 2);
 }

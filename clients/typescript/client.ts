@@ -76,8 +76,7 @@ export class GoalClient {
   /** Resolves with the cause once the connection is over. */
   readonly closed: Promise<ConnectionError>;
   readonly #transport: Transport;
-  /** An answer counts as soon as it arrives, though the transport may not have acknowledged the request yet. */
-  readonly #rpc = new JSONRPCClient((request: JSONRPCRequest) => void this.#send(request));
+  readonly #rpc = new JSONRPCClient((request: JSONRPCRequest) => this.#send(request));
   readonly #listeners = new Listeners<Notification>();
   /** A joined stream may carry another client's messages too. */
   readonly #prefix = randomUUID().slice(0, 8);

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { loadInTurn } from "../async/lazy.ts";
 import { type ExtensionAPI, isHeadless } from "../pi/api.ts";
 import { messageOf } from "../protocol/errors.ts";
@@ -22,7 +21,7 @@ interface Owner extends Pick<Extension, "say" | "setting"> {
 }
 
 export interface HostBindings extends CommandContext, Pick<SessionController, "subagents"> {
-  receiveFromChannel(text: string): Promise<void>;
+  receiveFromChannel(text: string): void;
   receiveFromBus(message: unknown): void;
   close(isQuitting: boolean): Promise<void>;
 }
@@ -107,11 +106,9 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
     say: extension.say,
     notifier,
     headless,
-    async receiveFromChannel(text) {
+    receiveFromChannel(text) {
       hosts.channel ??= new Subscriber(channel);
-      const answered = endpoint(text, hosts.channel).then((answer) => answer && channel.send(answer));
-      // Pi acknowledges the command when this returns. An answer that is ready at once should not queue behind that.
-      await Promise.race([answered, nextTurn()]);
+      void endpoint(text, hosts.channel).then((answer) => answer && channel.send(answer));
     },
     receiveFromBus(message) {
       void endpoint(textOf(message), bus).then((answer) => answer && bus.outlet.send(answer));
@@ -122,7 +119,7 @@ export async function bindHosts(extension: Owner, started: Started): Promise<Hos
       hideGoal();
       headless?.report();
       // Lets the answers to requests that were in flight go out.
-      await nextTurn();
+      await new Promise(setImmediate);
       if (isQuitting) hosts.socket?.close();
     },
   };

@@ -16,10 +16,13 @@ export interface LazyMethods extends Methods {
 
 export function lazyMethods(engine: Engine, about: Pick<InitializeResult, "pi" | "session">): LazyMethods {
   let loading: Promise<Methods> | undefined;
+  let isLoaded = false;
   const load = (): Promise<Methods> => {
     loading ??= loadInTurn(async () => {
       const call = (await import("../controller/methods/index.ts")).createCall(engine, about);
-      return { call, endpoint: (await import("../rpc/endpoint.ts")).createEndpoint(call) };
+      const endpoint = (await import("../rpc/endpoint.ts")).createEndpoint(call);
+      isLoaded = true;
+      return { call, endpoint };
     });
     return loading;
   };
@@ -27,7 +30,8 @@ export function lazyMethods(engine: Engine, about: Pick<InitializeResult, "pi" |
     call: async (method, params, options) => (await load()).call(method, params, options),
     endpoint: async (text, caller) => (await load()).endpoint(text, caller),
     async caughtUp() {
-      if (loading) await loading.then(() => new Promise(setImmediate));
+      // Any other delay would let Pi's own abort end the goal first.
+      if (loading && !isLoaded) await loading.then(() => new Promise(setImmediate));
     },
   };
 }

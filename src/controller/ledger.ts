@@ -1,7 +1,7 @@
 import { Condition } from "../async/condition.ts";
 import type { GoalEvent } from "../goal/events.ts";
 import { reduceAll } from "../goal/reducer.ts";
-import { type GoalState, isAnnounced, type SessionState, viewOf } from "../goal/state.ts";
+import { type GoalState, isActive, isAnnounced, type SessionState, viewOf } from "../goal/state.ts";
 import { GoalError } from "../protocol/errors.ts";
 import type { Goal, Notification } from "../protocol/types.ts";
 import { digest } from "../text/strings.ts";
@@ -21,6 +21,8 @@ export class Ledger {
   /** Facts that the disk has refused so far. */
   readonly #unstored: { state: SessionState; notice: Notice | undefined }[] = [];
   #retry: NodeJS.Timeout | undefined;
+  /** Only an active goal's view changes with time. */
+  #stoppedView: { of: GoalState; view: Goal } | undefined;
 
   constructor(store: Store) {
     this.activity = new ActivityLog(() => this.goal, store);
@@ -37,7 +39,10 @@ export class Ledger {
   }
 
   view(): Goal | null {
-    return this.goal && viewOf(this.goal, Date.now());
+    const { goal } = this;
+    if (!goal || isActive(goal)) return goal && viewOf(goal, Date.now());
+    if (this.#stoppedView?.of !== goal) this.#stoppedView = { of: goal, view: viewOf(goal, Date.now()) };
+    return this.#stoppedView.view;
   }
 
   /** Listeners must not throw. */

@@ -16,19 +16,17 @@ export class RequestQueue {
   /** Those who wait their turn, and act at once if the request that runs is slow. */
   readonly #impatient = new Set<(running: Running) => void>();
   #running: Running | undefined;
+  /** Started again for each request, which costs less than a timer each. */
+  readonly #slowTimer = setTimeout(() => this.#noteSlow(), SLOW_MS).unref();
 
   run<T>(task: (signal: AbortSignal) => T | Promise<T>, goalId?: string): Promise<T> {
     return this.#inTurn(async () => {
       const running: Running = { abort: new AbortController(), goalId, isSlow: false };
-      const timer = setTimeout(() => {
-        running.isSlow = true;
-        for (const act of this.#impatient) act(running);
-      }, SLOW_MS);
+      this.#slowTimer.refresh();
       this.#running = running;
       try {
         return await task(running.abort.signal);
       } finally {
-        clearTimeout(timer);
         this.#running = undefined;
       }
     });
@@ -60,5 +58,12 @@ export class RequestQueue {
       this.#impatient.delete(abortIt);
       return task(signal);
     });
+  }
+
+  #noteSlow(): void {
+    const running = this.#running;
+    if (!running) return;
+    running.isSlow = true;
+    for (const act of this.#impatient) act(running);
   }
 }

@@ -35,7 +35,7 @@ export interface CommandContext extends Controller, Started {
 /** The extension before its controller has loaded. */
 export interface Extension {
   /** Loads the controller, if that has not happened yet. */
-  load(): Promise<CommandContext & { receiveFromChannel(text: string): Promise<void> }>;
+  load(): Promise<CommandContext & { receiveFromChannel(text: string): void }>;
   say: Say;
   /** Unchecked, for what must be known before the controller loads. */
   setting<K extends keyof GoalSettings>(key: K): GoalSettings[K] | undefined;
