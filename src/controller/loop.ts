@@ -5,7 +5,7 @@ import type { GoalState } from "../goal/state.ts";
 import type { Reason } from "../protocol/types.ts";
 import type { Services } from "./context.ts";
 import { mainAttempt } from "./runs/attempts.ts";
-import { modelFor } from "./runs/jobs.ts";
+import { startEarly } from "./runs/early-start.ts";
 import { startTicker } from "./runs/ticker.ts";
 import { type HostLimit, type StepResult, settled } from "./settle.ts";
 import { Step } from "./step.ts";
@@ -21,11 +21,7 @@ async function workTasks(step: Step, hostLimit: HostLimit): StepResult {
 
 /** The first worker's Pi starts while the checks run. */
 function takeBaselineAndPrepare(step: Step): StepResult {
-  const { mode, worker } = step.goal.spec;
-  if (mode === "worker" && worker.runner === "pi" && step.goal.attempts === 0) {
-    const model = modelFor(step, "worker");
-    void step.ports.runners.pi.prepare?.({ model, cwd: step.cwd, readOnly: false, reportTool: "update_goal" });
-  }
+  if (step.goal.spec.mode === "worker" && step.goal.attempts === 0) startEarly(step, "worker");
   return takeBaseline(step);
 }
 

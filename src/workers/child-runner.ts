@@ -32,7 +32,7 @@ export class ChildRunner implements Runner {
   readonly #idle = new IdleChildren();
   #running = 0;
   #mostAtOnce = 0;
-  #preparing: Promise<void> | undefined;
+  #preparing = Promise.resolve();
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, sessionDir: string | null, desk: DialogDesk) {
     this.#desk = desk;
@@ -48,9 +48,12 @@ export class ChildRunner implements Runner {
   }
 
   prepare(kind: JobKind): Promise<void> {
-    this.#preparing = this.#launchOf(kind)
-      .then((launch) => this.#idle.keepNew(this.#spawn(kind, launch), { cwd: kind.cwd, setup: launch.setup }))
-      .catch(() => {});
+    const start = async (): Promise<void> => {
+      const launch = await this.#launchOf(kind);
+      if (this.#idle.has(launch.setup)) return;
+      this.#idle.keepNew(this.#spawn(kind, launch), { cwd: kind.cwd, setup: launch.setup });
+    };
+    this.#preparing = this.#preparing.then(start).catch(() => {});
     return this.#preparing;
   }
 

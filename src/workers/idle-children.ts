@@ -33,6 +33,10 @@ export class IdleChildren {
   /** Oldest first. */
   #idle: Idle[] = [];
 
+  has(setup: string): boolean {
+    return this.#idle.some((idle) => idle.setup === setup);
+  }
+
   /** A child that is ready for a job, if one was started with this setup. */
   async take(setup: string): Promise<Child | undefined> {
     const idle = this.#idle.find((candidate) => candidate.setup === setup);

@@ -8,6 +8,7 @@ import { digest } from "../../text/strings.ts";
 import { withoutCancelling } from "../context.ts";
 import { orElse, reasonFor } from "../failures.ts";
 import { workerAttempt } from "../runs/attempts.ts";
+import { startingEvaluatorDuring } from "../runs/early-start.ts";
 import { type StepResult, settled } from "../settle.ts";
 import type { Step } from "../step.ts";
 import { attempt, sleep } from "../steps.ts";
@@ -28,7 +29,7 @@ async function perform(step: TaskStep, next: NextStep): StepResult {
   if (next.kind === "baseline") return takeBaseline(step);
   if (next.kind === "verify") return verifyAndLand(step);
   const assignment = await task.brief.assignment(step);
-  return attempt(step, () => workerAttempt(step, assignment));
+  return attempt(step, () => startingEvaluatorDuring(step, () => workerAttempt(step, assignment)));
 }
 
 export class TaskLoop {

@@ -81,7 +81,17 @@ function followTask(attempt: PastAttempt, last: TaskWork, work: TaskWork): void 
   if (work.verdict?.attempt === attempt.attempt) attempt.verdict = work.verdict;
 }
 
-export function timelineOf({ ports }: ControllerContext, goal: GoalState, trees: Trees | null): Timeline {
+/** Each page of attempts needs the whole timeline, which changes only with the goal. */
+const known = new WeakMap<GoalState, { trees: Trees | null; timeline: Timeline }>();
+
+export function timelineOf(context: ControllerContext, goal: GoalState, trees: Trees | null): Timeline {
+  const last = known.get(goal);
+  const timeline = last?.trees === trees ? last.timeline : readTimeline(context, goal, trees);
+  known.set(goal, { trees, timeline });
+  return timeline;
+}
+
+function readTimeline({ ports }: ControllerContext, goal: GoalState, trees: Trees | null): Timeline {
   let points: Point[] = [];
   const attempts: PastAttempt[] = [];
   const lastOfTask = new Map<string, PastAttempt>();

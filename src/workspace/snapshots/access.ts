@@ -19,8 +19,8 @@ export function inRepository<T>(place: SnapshotPlace, action: Action<T>): Promis
   });
 }
 
-/** A tree's id fixes its content, so comparing trees needs no fresh look at the repository unless it fails. */
-export async function comparingTrees<T>(place: SnapshotPlace, action: Action<T>): Promise<T> {
+/** Saves a run of git. It is for an action that fails if the repository has changed, and can then be run again. */
+export async function asLastOpened<T>(place: SnapshotPlace, action: Action<T>): Promise<T> {
   const known = lastOpened.get(keyOf(place));
   if (!known) return inRepository(place, action);
   return action({ ...known, signal: place.signal, scope: scopeOf(place, known) }).catch(() =>
@@ -31,13 +31,13 @@ export async function comparingTrees<T>(place: SnapshotPlace, action: Action<T>)
 const queues = new Map<string, { queue: Queue; users: number }>();
 
 /** What changes a goal's record of a folder, or the folder itself, takes turns. */
-export async function inTurn<T>(place: SnapshotPlace, action: Action<T>): Promise<T> {
+export async function inTurn<T>(place: SnapshotPlace, action: Action<T>, open = inRepository): Promise<T> {
   const key = keyOf(place);
   const turns = queues.get(key) ?? { queue: createQueue(), users: 0 };
   queues.set(key, turns);
   turns.users++;
   try {
-    return await turns.queue(() => inRepository(place, action));
+    return await turns.queue(() => open(place, action));
   } finally {
     if (--turns.users === 0) queues.delete(key);
   }

@@ -1,5 +1,5 @@
 import type { Snapshots } from "../../controller/ports/snapshots.ts";
-import { comparingTrees, inRepository, inTurn } from "./access.ts";
+import { asLastOpened, inRepository, inTurn } from "./access.ts";
 import { changedPathsOfEach, existingTree, overlay, statusOf, treeChanges } from "./changes.ts";
 import { setAsideCheckOutput } from "./check-output.ts";
 import { diff } from "./diff.ts";
@@ -50,12 +50,12 @@ export const snapshots: Snapshots = {
       return { tree, leftOut: [...above.map(({ why }) => ({ path: ".", why })), ...forCaller(repository, leftOut)] };
     }),
 
-  setAsideCheckOutput: (place) => inTurn(place, setAsideCheckOutput),
+  setAsideCheckOutput: (place) => inTurn(place, setAsideCheckOutput, asLastOpened),
 
   resolve: async (place, name) => (/^[0-9a-f]{4,64}$/i.test(name) ? objectNamed(place, `${name}^{tree}`) : undefined),
 
   changes: (place, from, to) =>
-    comparingTrees(place, async (repository) => {
+    asLastOpened(place, async (repository) => {
       const changes = forCaller(repository, await treeChanges(repository, from, to));
       return changes.map((change) => ({ path: change.path, status: statusOf(change) }));
     }),
@@ -67,7 +67,7 @@ export const snapshots: Snapshots = {
     ),
 
   diff: (place, from, to, options) =>
-    comparingTrees(place, async (repository) => {
+    asLastOpened(place, async (repository) => {
       const paths = options.paths && fromCaller(repository, options.paths);
       return forCaller(repository, await diff(repository, from, to, { ...options, paths }));
     }),
