@@ -4,8 +4,8 @@ import { type NextStep, nextStep } from "../goal/next-step.ts";
 import type { GoalState } from "../goal/state.ts";
 import type { Reason } from "../protocol/types.ts";
 import type { Services } from "./context.ts";
+import { takeBaselineStartingWorker } from "./early-start.ts";
 import { mainAttempt } from "./runs/attempts.ts";
-import { startEarly } from "./runs/early-start.ts";
 import { startTicker } from "./runs/ticker.ts";
 import { type HostLimit, type StepResult, settled } from "./settle.ts";
 import { Step } from "./step.ts";
@@ -17,12 +17,6 @@ const loadScheduler = onFirstUse(() => import("./tasks/scheduler.ts"));
 
 async function workTasks(step: Step, hostLimit: HostLimit): StepResult {
   return (await loadScheduler()).workTasks(step, hostLimit);
-}
-
-/** The first worker's Pi starts while the checks run. */
-function takeBaselineAndPrepare(step: Step): StepResult {
-  if (step.goal.spec.mode === "worker" && step.goal.attempts === 0) startEarly(step, "worker");
-  return takeBaseline(step);
 }
 
 /** attempt → verify → decide, for as long as one goal stays active. `nextStep` says which comes next. */
@@ -92,7 +86,8 @@ export class Loop {
     if (next.kind === "stop") return next.reason;
     if (next.kind === "sleep") this.#begin("sleep", (step) => sleep(step, next.until));
     else if (next.kind === "setUp") this.#begin("setUp", setUp);
-    else if (next.kind === "baseline") this.#begin("baseline", takeBaselineAndPrepare);
+    else if (next.kind === "baseline")
+      this.#begin("baseline", goal.spec.mode === "worker" ? takeBaselineStartingWorker : takeBaseline);
     else if (next.kind === "tasks") this.#begin("tasks", (step) => workTasks(step, (now) => this.#hostLimit(now)));
     else if (next.kind === "verify") this.#begin("verify", verifyAndDecide);
     else if (usesSessionAgent(goal.spec)) this.#begin("queue", (step) => this.#attemptWhenFree(step));
