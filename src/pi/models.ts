@@ -1,6 +1,7 @@
 import type { ModelInfo, Spend } from "../controller/ports/agents.ts";
 import type { ExtensionAPI, ExtensionContext } from "./api.ts";
-import { pricesOf } from "./spend.ts";
+
+const ROUTER_API = "pi-virtual";
 
 function splitName(name: string): { provider: string; id: string } {
   const [provider = "", ...id] = name.split("/");
@@ -13,7 +14,9 @@ export function modelInfo(ctx: ExtensionContext, name: string | undefined): Mode
   const isSessions = name === undefined || name === `${ctx.model?.provider}/${ctx.model?.id}`;
   const model = isSessions ? ctx.model : ctx.modelRegistry.find(provider, id);
   if (!model || !ctx.modelRegistry.hasConfiguredAuth(model)) return undefined;
-  return { name: `${model.provider}/${model.id}`, contextWindow: model.contextWindow, isUnpriced: !pricesOf(model) };
+  // A router lists no prices, or negative ones, but the model behind it is paid for.
+  const isUnpriced = model.api !== ROUTER_API && !model.cost?.input && !model.cost?.output;
+  return { name: `${model.provider}/${model.id}`, contextWindow: model.contextWindow, isUnpriced };
 }
 
 /** Shows a job's usage in Pi's own totals, on the line of Pi that can. */

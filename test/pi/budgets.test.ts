@@ -42,9 +42,10 @@ describe.each(PIS)("Pi $version", (pi) => {
     const evaluator = (request) => ({ ...approve(request), usage: { input: 10_000, output: 2000 } });
     const kit = await testPi({ pi, script: { evaluator } });
     const judged = await play(kit, ["Done."], { criteria: [], evaluator: { model: "scripted/free" } });
+    // The control question adds 110 tokens to the verdict's.
     expect(judged.goal).toMatchObject({
       status: "complete",
-      usage: { estimated: true, byRole: { main: { tokens: 110 }, evaluator: { tokens: 12_000, costUsd: 0.02 } } },
+      usage: { estimated: true, byRole: { main: { tokens: 110 }, evaluator: { tokens: 12_110, costUsd: 0.02015 } } },
     });
 
     const dying = () => ({ text: "word ".repeat(8000), streamError: "Connection lost" });
