@@ -147,7 +147,8 @@ export const WAYS: Record<string, (space: Workspace, file: string) => Promise<Wa
     return {
       report: () => run("report", "--out", join(space.home, "report.html")),
       call(method, { replace: _, start: __, ...params }) {
-        const [task] = (params.tasks ?? []) as { title: string }[];
+        // `goalctl queue` has a queue of its own, in a Pi of its own.
+        if (method === "goal/enqueue") return undefined;
         writeFileSync(specFile, JSON.stringify({ objective: "Measure", ...params }));
         const commands: Partial<Record<MethodName, string[]>> = {
           "goal/get": ["status"],
@@ -157,7 +158,6 @@ export const WAYS: Record<string, (space: Workspace, file: string) => Promise<Wa
           "goal/events": ["watch", "--after", "0"],
           "goal/attempts": ["log"],
           "goal/rollback": ["rollback", GOAL_ID, String(params.to)],
-          "goal/enqueue": ["queue", String(task?.title)],
           "worker/status": ["workers"],
         };
         return run(...(commands[method] ?? [method.slice("goal/".length)]));
