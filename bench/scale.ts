@@ -51,7 +51,7 @@ function growth(values: (number | undefined)[]): string {
 export const scaleByWay = (): Promise<void> => scaleOf(CONTROL);
 export const scaleOfWork = (): Promise<void> => scaleOf(WORK);
 
-export async function scaleOf(features: Feature[]): Promise<void> {
+async function scaleOf(features: Feature[]): Promise<void> {
   table("ms at each size (growth)", ...Object.keys(WAYS));
   for (const feature of features) {
     const bySize: Record<string, number | undefined>[] = [];
